@@ -1,0 +1,1 @@
+"""The learned corrector: its network, its training and its search for edits."""
