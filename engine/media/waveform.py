@@ -4,14 +4,9 @@ from collections.abc import Callable
 from pathlib import Path
 
 from engine.media import cache
-from engine.media.containers import run_ffmpeg
 from engine.media.probe import Media
 
 PEAK_MS = 2
-_SAMPLE_RATE = 16_000
-# Two channels, since mixing down to one would cancel a recording whose sides are out of phase.
-_CHANNELS = 2
-_SAMPLES_PER_PEAK = _SAMPLE_RATE * PEAK_MS // 1000 * _CHANNELS
 _PEAKS_PER_REPORT = 15_000
 
 
@@ -28,21 +23,13 @@ def compute_peaks(media: Media, audio_track: int, report: Callable[[bytes], None
     """
     import numpy as np
 
-    options = {
-        # Silence for a late start and for gaps, so that the peaks stay in step with the picture.
-        "af": f"aresample={_SAMPLE_RATE}:async=1:min_hard_comp=0.02:first_pts=0",
-        "ac": _CHANNELS,
-        "format": "s16le",
-    }
-    stream = media.audio_tracks[audio_track].stream
-    beside = [] if media.seeks_exactly else media.streams
-    with (
-        cache.storing(_entry(media, audio_track)) as append,
-        run_ffmpeg(media.path, [stream], "pipe:1", options, beside) as sound,
-    ):
-        while block := sound.read(_PEAKS_PER_REPORT * _SAMPLES_PER_PEAK * 2):
-            samples = np.abs(np.frombuffer(block, "<i2", len(block) // 2).astype(np.int32))
-            largest = np.maximum.reduceat(samples, np.arange(0, len(samples), _SAMPLES_PER_PEAK))
+    from engine.media.audio import SAMPLE_RATE, read_pcm
+
+    per_peak = SAMPLE_RATE * PEAK_MS // 1000
+    with cache.storing(_entry(media, audio_track)) as append:
+        for block in read_pcm(media, audio_track, _PEAKS_PER_REPORT * per_peak):
+            samples = np.abs(block.astype(np.int32)).reshape(-1)
+            largest = np.maximum.reduceat(samples, np.arange(0, len(samples), per_peak * 2))
             peaks = np.rint(255 * np.sqrt(largest / 2**15)).astype(np.uint8).tobytes()
             append(peaks)
             report(peaks)

@@ -45,3 +45,5 @@ class Cue:
     note: str = ""
     # Findings that the user has dismissed for this cue.
     waived: tuple[str, ...] = ()
+    # The name that the user gave to whoever speaks it. Read it with `speakers.stated_speaker`.
+    speaker: str = ""
