@@ -5,7 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 FRAME_MS = 16
+MOTION_MS = 250
 CEPSTRA = 30
+PITCH_BASE_HZ = 55
 # The columns of `Sound.frames`. The cepstra follow.
 SPEECH, PITCH, ENERGY, FIRST_CEPSTRUM = range(4)
 
@@ -15,7 +17,7 @@ class Sound:
     # (spans, 2): the start and end in ms of each stretch of speech.
     speech: np.ndarray
     # (frames, FIRST_CEPSTRUM + CEPSTRA), one every FRAME_MS: the probability of speech, the pitch
-    # in semitones above 55 Hz (0 where there is none), the energy in dB, and the MFCCs from c1.
+    # in semitones above PITCH_BASE_HZ (0 for none), the energy in dB, and the MFCCs from c1.
     frames: np.ndarray
 
 
@@ -25,11 +27,17 @@ class Shots:
     cuts_ms: np.ndarray
     # For every MOTION_MS, how much of the picture's range changes in a second, cuts left out.
     motion: np.ndarray
-    # The frames at which the networks looked: one for each shot, and more for a long one.
+    # The networks look at one frame of each shot, and at more of a long one. This is the time
+    # from which each look stands for the picture.
     looks_ms: np.ndarray
 
-
-MOTION_MS = 250
+    def looks_during(self, start_ms: int, end_ms: int) -> tuple[np.ndarray, np.ndarray]:
+        """The indices of the looks that stand for a time, and each one's share of it."""
+        end_ms = max(end_ms, start_ms + 1)
+        first, last = np.searchsorted(self.looks_ms, (start_ms + 1, end_ms))
+        looks = np.arange(max(0, first - 1), last)
+        starts = self.looks_ms[looks].clip(start_ms)
+        return looks, np.diff(starts, append=end_ms).astype(np.float32) / (end_ms - start_ms)
 
 
 @dataclass(frozen=True, slots=True, eq=False)
