@@ -2,8 +2,8 @@
 
 import subprocess
 import tempfile
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
 
@@ -49,29 +49,54 @@ def open_container(path: Path) -> Iterator["InputContainer"]:
         ) from error
 
 
-@contextmanager
+def ffmpeg_source(**options: Any) -> Any:
+    """Stands for the user's file in a command for `run_command`."""
+    import ffmpeg
+
+    # The name goes in afterwards, as ffmpeg-python fails on one whose bytes are not UTF-8.
+    return ffmpeg.input(_SOURCE, **_OPTIONS, **options)
+
+
 def run_ffmpeg(
     path: Path, streams: list[int], output: str, options: dict[str, Any], beside: Sequence[int] = ()
-) -> Iterator[IO[bytes]]:
+) -> AbstractContextManager[IO[bytes]]:
     """Convert `streams` of a file to `output`, yielding ffmpeg's standard output to be drained.
 
     In MPEG streams ffmpeg counts time from the first stream in use. Those `beside` count as used.
     """
     import ffmpeg
-    import imageio_ffmpeg
 
-    # The name goes in afterwards, as ffmpeg-python fails on one whose bytes are not UTF-8.
-    source = ffmpeg.input(_SOURCE, **_OPTIONS)
-    program = [imageio_ffmpeg.get_ffmpeg_exe(), "-nostdin", "-y", "-loglevel", "error"]
+    source = ffmpeg_source()
     command = ffmpeg.output(*(source[str(index)] for index in streams), output, **options)
     if beside:
         unused = ffmpeg.output(*(source[str(index)] for index in beside), "-", f="null", c="copy")
         command = ffmpeg.merge_outputs(command, unused)
+    return run_command(path, command)
+
+
+def shares_done(progress: IO[bytes], duration_ms: int) -> Iterator[float]:
+    """Drain what ffmpeg writes under `-progress pipe:1`."""
+    for line in progress:
+        name, _, value = line.strip().partition(b"=")
+        if name == b"out_time_us" and value.isdigit() and duration_ms:
+            yield min(1.0, int(value) / 1000 / duration_ms)
+
+
+@contextmanager
+def run_command(
+    path: Path, command: Any, folder: Path | None = None, names: Mapping[str, Path] = {}
+) -> Iterator[IO[bytes]]:
+    """Run an ffmpeg-python command on a file, in `folder`. Each of `names` stands for its path."""
+    import imageio_ffmpeg
+
+    program = [imageio_ffmpeg.get_ffmpeg_exe(), "-nostdin", "-y", "-loglevel", "error"]
+    urls = {name: local_url(file) for name, file in {_SOURCE: path, **names}.items()}
     # A file, because a damaged film can log enough to fill a pipe that nobody is reading.
     with (
         tempfile.TemporaryFile() as log,
         subprocess.Popen(
-            [local_url(path) if word == _SOURCE else word for word in command.compile(program)],
+            [urls.get(word, word) for word in command.compile(program)],
+            cwd=folder,
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=log,
