@@ -6,7 +6,7 @@ from typing import Any
 
 from engine.errors import UserError
 from engine.media import cache
-from engine.media.containers import local_url, run_ffmpeg
+from engine.media.containers import local_url, run_ffmpeg, shares_done
 from engine.media.probe import Media, probe
 
 _MOST_LINES = 540
@@ -53,10 +53,8 @@ def make_proxy(media: Media, report: Callable[[float], None] = lambda _: None) -
         cache.making(path) as scratch,
         run_ffmpeg(media.path, media.streams, local_url(scratch), options) as progress,
     ):
-        for line in progress:
-            name, _, value = line.strip().partition(b"=")
-            if name == b"out_time_us" and value.isdigit() and media.duration_ms:
-                report(min(1.0, int(value) / 1000 / media.duration_ms))
+        for share in shares_done(progress, media.duration_ms):
+            report(share)
     return path
 
 
