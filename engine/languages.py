@@ -90,6 +90,12 @@ _ALIASES = {a.casefold(): codes[0] for codes, en, own in _ROWS for a in (*codes,
 NAMES = {codes[0]: english for codes, english, _ in _ROWS}
 OWN_NAMES = {codes[0]: own for codes, _, own in _ROWS}
 
+# Their second three-letter code is ISO 639-2's bibliographic one.
+_TWICE_CODED = {
+    *("cs", "cy", "de", "el", "eu", "fa", "fr", "hy", "is"),
+    *("ka", "mk", "ms", "my", "nl", "ro", "sk", "sq", "zh"),
+}
+
 _TAG = re.compile(r"([a-z]{2,3})((?:-[a-z0-9]{2,8})*)")
 # What players and download sites put after the language in a file name.
 _TRACK_KINDS = {"forced", "sdh", "cc", "default", "full"}
@@ -126,6 +132,12 @@ def base(code: str) -> str:
 
 def name(code: str) -> str:
     return NAMES.get(recognise(code) or code, code)
+
+
+def three_letters(code: str, *, bibliographic: bool = False) -> str:
+    """The ISO 639-2 code. Some languages have two: MP4 stores `deu`, and Matroska `ger`."""
+    codes = next(codes for codes, _, _ in _ROWS if codes[0] == base(code))
+    return codes[2] if bibliographic and codes[0] in _TWICE_CODED else codes[1]
 
 
 def has_spaces(code: str) -> bool:
