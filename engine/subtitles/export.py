@@ -54,8 +54,12 @@ def export(project: Project, path: Path, content: Content = Content.TRANSLATION)
     """
     for original in (project.source_path, project.video, project.path):
         refuse_to_replace(original, path)
+    return formats.write(delivered(project, content), path)
+
+
+def delivered(project: Project, content: Content) -> formats.SubtitleFile:
     cues = [replace(cue, source=_text(cue, content)) for cue in project.cues]
-    return formats.write(replace(project.layout, cues=cues), path)
+    return replace(project.layout, cues=cues)
 
 
 def _text(cue: Cue, content: Content) -> str:
