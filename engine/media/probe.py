@@ -134,7 +134,7 @@ def _track(stream: "Stream") -> Track:
     )
     return Track(
         stream.index,
-        _codec(stream),
+        codec_of(stream),
         "" if language == "und" else language,
         title,
         bool(stream.disposition & Disposition.default),
@@ -142,7 +142,7 @@ def _track(stream: "Stream") -> Track:
     )
 
 
-def _codec(stream: "Stream") -> str:
+def codec_of(stream: "Stream") -> str:
     return stream.codec_context.codec.canonical_name if stream.codec_context else "unknown"
 
 
@@ -159,7 +159,7 @@ def _picture(container: "InputContainer", stream: "VideoStream") -> Picture:
     context = stream.codec_context
     return Picture(
         stream.index,
-        _codec(stream),
+        codec_of(stream),
         context.width if context else 0,
         context.height if context else 0,
         average if varies or abs(average / nominal - 1) > 0.01 else nominal,
