@@ -7,7 +7,7 @@ from typing import Any
 from engine.errors import UserError
 from engine.media import cache
 from engine.media.containers import local_url, run_ffmpeg, shares_done
-from engine.media.probe import Media, probe
+from engine.media.probe import Media, Picture, probe
 
 _MOST_LINES = 540
 _PICTURE_OPTIONS: dict[str, Any] = {
@@ -45,9 +45,8 @@ def make_proxy(media: Media, report: Callable[[float], None] = lambda _: None) -
     }
     if media.picture:
         options |= _PICTURE_OPTIONS
-        # With no frame times stored, B-frames delay the whole picture.
         if media.container == "avi":
-            options["vf"] += f",setpts=PTS-STARTPTS+{media.picture.start_ms / 1000}/TB"
+            options["vf"] += f",{restamping(media.picture)}"
     path = _entry(media)
     with (
         cache.making(path) as scratch,
@@ -56,6 +55,11 @@ def make_proxy(media: Media, report: Callable[[float], None] = lambda _: None) -
         for share in shares_done(progress, media.duration_ms):
             report(share)
     return path
+
+
+def restamping(picture: Picture) -> str:
+    """A filter for AVI, which stores no frame times, so that B-frames delay the whole picture."""
+    return f"setpts=PTS-STARTPTS+{picture.start_ms / 1000}/TB"
 
 
 def _entry(media: Media) -> Path:
