@@ -71,6 +71,10 @@ class Media:
         return self.container not in ("mpegts", "mpeg", "avi", "rm", "wtv")
 
     @property
+    def frame_rate(self) -> float | None:
+        return float(self.picture.frame_rate) if self.picture else None
+
+    @property
     def streams(self) -> list[int]:
         """The picture and the audio tracks."""
         parts = (self.picture, *self.audio_tracks)
