@@ -227,4 +227,4 @@ class Opener(QObject):
 
 
 def _frame_rate(media: Media | None) -> float | None:
-    return float(media.picture.frame_rate) if media and media.picture else None
+    return media.frame_rate if media else None
