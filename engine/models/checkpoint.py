@@ -1,6 +1,8 @@
 """Published T5, Marian and M2M-100 weights, mapped onto our Transformer."""
 
 import pickle
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +12,7 @@ from torch import Tensor
 
 from engine.errors import UserError
 from engine.models.layers import ACTIVATIONS, Shape
-from engine.models.layout import model_files, read_config
+from engine.models.layout import TRANSLATORS, model_files, read_config
 from engine.models.transformer import Transformer
 
 # Our part of a layer, and the published parts that are stacked to make it. T5 numbers a layer's
@@ -43,10 +45,10 @@ _FAIRSEQ_PARTS = {
 
 def load_checkpoint(folder: Path) -> Transformer:
     """The network in single precision, on the processor, in evaluation mode."""
-    config, path = read_config(folder), model_files(folder)[-1]
-    published = _read_weights(path)
+    config, path = read_config(folder, TRANSLATORS), model_files(folder)[-1]
+    published = read_weights(path)
     t5 = config["model_type"] == "t5"
-    try:
+    with fitting(path):
         shape = _t5_shape(config, published) if t5 else _fairseq_shape(config)
         if shape.activation not in ACTIVATIONS:
             raise UserError(f"{folder}: uses the activation {shape.activation}, which we lack")
@@ -54,14 +56,21 @@ def load_checkpoint(folder: Path) -> Transformer:
             network = Transformer(shape)
         ours = {name: _find(name, shape, t5, published) for name in network.state_dict()}
         network.load_state_dict(ours, assign=True)
-    except (KeyError, RuntimeError, TypeError, ValueError) as error:
-        cause = " ".join(str(error).split())[:200]
-        raise UserError(f"{path}: does not fit its config.json: {cause}") from error
     network.tie()
     return network.eval()
 
 
-def _read_weights(path: Path) -> dict[str, Tensor]:
+@contextmanager
+def fitting(path: Path) -> Iterator[None]:
+    """Blame the checkpoint for what goes wrong while its weights are put in place."""
+    try:
+        yield
+    except (KeyError, RuntimeError, TypeError, ValueError) as error:
+        cause = " ".join(str(error).split())[:200]
+        raise UserError(f"{path}: does not fit its config.json: {cause}") from error
+
+
+def read_weights(path: Path) -> dict[str, Tensor]:
     try:
         if path.suffix == ".safetensors":
             return safetensors.torch.load_file(path)
@@ -151,5 +160,9 @@ def _find(name: str, shape: Shape, t5: bool, published: dict[str, Tensor]) -> Te
         case [side, "layers", number, block, part, kind]:
             parts = _FAIRSEQ_PARTS[f"{block}.{part}"]
             names = [f"model.{side}.layers.{number}.{theirs}.{kind}" for theirs in parts]
+    return stacked(published, names)
+
+
+def stacked(published: dict[str, Tensor], names: list[str]) -> Tensor:
     tensors = [published[theirs].float() for theirs in names]
     return torch.cat(tensors) if len(tensors) > 1 else tensors[0]

@@ -28,6 +28,7 @@ class Int8Linear(nn.Module):
     ) -> None:
         super().__init__()
         self._turned = turned
+        self.out_features, self.in_features = weight.shape
         whole, scales = torch.empty(weight.shape[::-1], dtype=torch.int8), torch.empty(len(weight))
         # In pieces, so that a vocabulary's worth of floats is never copied whole.
         for start in range(0, len(weight), 512):

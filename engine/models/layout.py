@@ -11,7 +11,13 @@ TOKENISER_FILES = {
     "t5": ("spiece.model",),
     "marian": ("source.spm", "target.spm", "vocab.json"),
     "m2m_100": ("sentencepiece.bpe.model", "vocab.json"),
+    "bert": ("tokenizer.json",),
+    "roberta": ("tokenizer.json",),
+    "xlm-roberta": ("tokenizer.json",),
 }
+# The kinds of model that can do each job, and their names.
+TRANSLATORS = {"marian": "Marian", "m2m_100": "M2M-100", "t5": "T5"}
+ENCODERS = {"bert": "BERT", "roberta": "RoBERTa", "xlm-roberta": "XLM-RoBERTa"}
 # Either will do. Only these two can be read without running code from the file.
 WEIGHT_FILES = ("model.safetensors", "pytorch_model.bin")
 # transformers' tokenisers read them where they exist.
@@ -30,12 +36,16 @@ def read_json(path: Path) -> dict[str, Any]:
     return content
 
 
-def read_config(folder: Path) -> dict[str, Any]:
+def read_config(folder: Path, kinds: dict[str, str] | None = None) -> dict[str, Any]:
+    """The settings of a model of one of `kinds`, or of any that we know."""
     if not (folder / "config.json").is_file():
         raise UserError(f"{folder}: is not a model's folder: it has no config.json")
     config = read_json(folder / "config.json")
-    if str(kind := config.get("model_type")) not in TOKENISER_FILES:
-        raise UserError(f"{folder}: is a {kind} model; subloom runs Marian, M2M-100 and T5")
+    if str(kind := config.get("model_type")) not in (kinds or TOKENISER_FILES):
+        *some, last = (kinds or TRANSLATORS).values()
+        raise UserError(
+            f"{folder}: is a {kind} model; subloom runs {', '.join(some)} and {last} here"
+        )
     return config
 
 

@@ -13,7 +13,6 @@ import torch
 
 from engine.models.checkpoint import load_checkpoint
 from engine.models.network import Network
-from engine.models.transformer import Transformer
 from engine.models.vocabulary import Vocabulary
 
 T = TypeVar("T")
@@ -35,16 +34,25 @@ class Model:
     def in_batches(
         self, items: Sequence[T], sizes: Sequence[int], work: Callable[[list[T]], Sequence[R]]
     ) -> list[R]:
-        """The result of `work` for each item, from batches of items of like size in tokens."""
-        if self.on_processor:
-            plan, each = list(batches(sizes, _PROCESSOR_BATCH, cores())), threads().map
-        else:
-            plan, each = list(batches(sizes, _GRAPHICS_BATCH)), map  # type: ignore[assignment]
-        results: dict[int, R] = {}
-        done = each(work, ([items[index] for index in batch] for batch in plan))
-        for batch, found in zip(plan, done, strict=True):
-            results.update(zip(batch, found, strict=True))
-        return [results[index] for index in range(len(items))]
+        return in_batches(items, sizes, work, self.on_processor)
+
+
+def in_batches(
+    items: Sequence[T],
+    sizes: Sequence[int],
+    work: Callable[[list[T]], Sequence[R]],
+    on_processor: bool = True,
+) -> list[R]:
+    """The result of `work` for each item, from batches of items of like size in tokens."""
+    if on_processor:
+        plan, each = list(batches(sizes, _PROCESSOR_BATCH, cores())), threads().map
+    else:
+        plan, each = list(batches(sizes, _GRAPHICS_BATCH)), map  # type: ignore[assignment]
+    results: dict[int, R] = {}
+    done = each(work, ([items[index] for index in batch] for batch in plan))
+    for batch, found in zip(plan, done, strict=True):
+        results.update(zip(batch, found, strict=True))
+    return [results[index] for index in range(len(items))]
 
 
 def load_model(folder: Path, source: str, target: str, computed: Path) -> Model:
@@ -53,7 +61,8 @@ def load_model(folder: Path, source: str, target: str, computed: Path) -> Model:
     network = load_checkpoint(folder).requires_grad_(False)
     device = _device()
     if device.type == "cpu":
-        _to_int8(network)
+        to_int8(network)
+        network.kept_as = torch.bfloat16
     else:
         # T5's activations overflow float16.
         network.to(device, torch.bfloat16 if network.shape.rms_norm else torch.float16)
@@ -96,11 +105,10 @@ def _device() -> torch.device:
     return torch.device("mps" if torch.backends.mps.is_available() else "cpu")
 
 
-def _to_int8(network: Transformer) -> None:
+def to_int8(network: torch.nn.Module) -> None:
     from engine.models.int8 import quantise
 
     quantise(network, threads())
-    network.kept_as = torch.bfloat16
     # What is left still points into the checkpoint's mapped file, and would keep it all resident.
     for name, parameter in network.named_parameters():
         is_large = name.endswith("embedding")

@@ -10,7 +10,7 @@ from engine import languages
 from engine.errors import UserError
 from engine.models.checkpoint import load_checkpoint
 from engine.models.first_use import REFUSED
-from engine.models.layout import read_config
+from engine.models.layout import TRANSLATORS, read_config
 from engine.models.vocabulary import Vocabulary
 
 _SENTENCE = "The ferry leaves at 6:45, doesn't it? 渡轮明天早上开。"
@@ -30,7 +30,8 @@ def load_reference(folder: Path, source: str) -> tuple[Any, Any]:
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
     tokeniser_class, model_class = (
-        getattr(transformers, name) for name in _CLASSES[read_config(folder)["model_type"]]
+        getattr(transformers, name)
+        for name in _CLASSES[read_config(folder, TRANSLATORS)["model_type"]]
     )
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # Marian's recommends a library that it then never calls.

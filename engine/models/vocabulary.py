@@ -10,7 +10,7 @@ from sentencepiece import SentencePieceProcessor
 from engine import languages
 from engine.errors import UserError
 from engine.models import catalogue
-from engine.models.layout import TOKENISER_FILES, read_config, read_json
+from engine.models.layout import TOKENISER_FILES, TRANSLATORS, read_config, read_json
 from engine.models.search import Marks
 
 SPACE = "▁"
@@ -75,7 +75,7 @@ class Pieces:
 
 class Vocabulary:
     def __init__(self, folder: Path, source: str, target: str) -> None:
-        config = read_config(folder)
+        config = read_config(folder, TRANSLATORS)
         kind = config["model_type"]
         files = [folder / name for name in TOKENISER_FILES[kind]]
         # The words that tell the model its task; they go before every source.
