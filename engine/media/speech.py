@@ -12,6 +12,7 @@ from engine.media.inference import open_network
 STEP_MS = 32
 _STEP = SAMPLE_RATE * STEP_MS // 1000
 _CONTEXT = 64
+_RUN_STEPS = 64
 # Silero's own thresholds: speech starts above the first and lasts until below the second.
 _ON, _OFF = 0.5, 0.35
 _LEAST_PAUSE_MS = 96
@@ -33,9 +34,16 @@ class SpeechDetector:
         padded = np.concatenate([self._tail, samples, np.zeros(-len(samples) % _STEP, np.float32)])
         self._tail = padded[-_CONTEXT:]
         steps = np.lib.stride_tricks.sliding_window_view(padded, _CONTEXT + _STEP)[::_STEP]
-        inputs = {"input": np.ascontiguousarray(steps), "h": self._h, "c": self._c}
-        probabilities, self._h, self._c = self._network.run(None, inputs)
-        return probabilities.reshape(-1)
+        heard = []
+        for first in range(0, len(steps), _RUN_STEPS):
+            run = np.ascontiguousarray(steps[first : first + _RUN_STEPS])
+            inputs = {"input": run, "h": self._h, "c": self._c}
+            probabilities, self._h, self._c = self._network.run(None, inputs)
+            heard.append(probabilities.reshape(-1))
+            # After some seconds of music the model's state no longer lets it hear a voice over it.
+            if probabilities.max() < _OFF:
+                self._h = self._c = np.zeros_like(self._h)
+        return np.concatenate(heard)
 
 
 def speech_probabilities(blocks: Iterable[np.ndarray]) -> Iterator[np.ndarray]:
