@@ -76,10 +76,13 @@ def run_ffmpeg(
 
 def shares_done(progress: IO[bytes], duration_ms: int) -> Iterator[float]:
     """Drain what ffmpeg writes under `-progress pipe:1`."""
+    share = 0.0
     for line in progress:
         name, _, value = line.strip().partition(b"=")
         if name == b"out_time_us" and value.isdigit() and duration_ms:
-            yield min(1.0, int(value) / 1000 / duration_ms)
+            # ffmpeg gives the time of whichever stream is behind.
+            share = max(share, min(1.0, int(value) / 1000 / duration_ms))
+            yield share
 
 
 @contextmanager
