@@ -4,6 +4,7 @@ Weights have a scale for each output and activations one for each row. The produ
 integers, so a row's result does not depend on the rows beside it.
 """
 
+from collections.abc import Collection
 from concurrent.futures import Executor
 from functools import cache
 
@@ -53,14 +54,18 @@ def _turn(rows: Floats) -> Floats:
     """The Walsh-Hadamard rotation, which leaves the product of two rows as it was."""
     width = rows.shape[1]
     block = width & -width
-    turned = rows * np.float32(block**-0.5)
-    for row in turned:
-        half = 1
-        while half < block:
-            for start in range(0, width, 2 * half):
-                for i in range(start, start + half):
-                    row[i], row[i + half] = row[i] + row[i + half], row[i] - row[i + half]
-            half *= 2
+    turned, mixed = np.empty_like(rows), np.empty(width, np.float32)
+    half = width // 2
+    for number in range(len(rows)):
+        row, size = rows[number] * np.float32(block**-0.5), 1
+        # Every stage pairs neighbours and writes to the two halves, which the compiler vectorises.
+        while size < block:
+            low, high = mixed[:half], mixed[half:]
+            for i in range(half):
+                low[i], high[i] = row[2 * i] + row[2 * i + 1], row[2 * i] - row[2 * i + 1]
+            row, mixed, size = mixed, row, 2 * size
+        for i in range(width):
+            turned[number, i] = row[i]
     return turned
 
 
@@ -138,8 +143,8 @@ def weight_levels() -> int:
     return 127 if Int8Linear(ones, None, 127)(ones).allclose(ones * 64, rtol=1e-4) else 64
 
 
-def quantise(network: nn.Module, threads: Executor) -> None:
-    """Swap every linear layer of `network` for its int8 form."""
+def quantise(network: nn.Module, threads: Executor, turning: Collection[str] = ()) -> None:
+    """Swap every linear layer of `network` for its int8 form. `turning` has ends of names."""
     levels = weight_levels()
 
     def swap(name: str) -> None:
@@ -147,7 +152,7 @@ def quantise(network: nn.Module, threads: Executor) -> None:
         assert isinstance(layer, nn.Linear)
         bias = None if layer.bias is None else layer.bias.detach()
         # Nine tenths of t5-small's rounding error came from the layer that makes the logits.
-        turned = name == "output"
+        turned = name == "output" or name.endswith(tuple(turning))
         network.set_submodule(name, Int8Linear(layer.weight.detach(), bias, levels, turned))
 
     names = [name for name, part in network.named_modules() if isinstance(part, nn.Linear)]

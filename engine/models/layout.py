@@ -43,9 +43,7 @@ def read_config(folder: Path, kinds: dict[str, str] | None = None) -> dict[str, 
     config = read_json(folder / "config.json")
     if str(kind := config.get("model_type")) not in (kinds or TOKENISER_FILES):
         *some, last = (kinds or TRANSLATORS).values()
-        raise UserError(
-            f"{folder}: is a {kind} model; subloom runs {', '.join(some)} and {last} here"
-        )
+        raise UserError(f"{folder}: is a {kind} model; this needs {', '.join(some)} or {last}")
     return config
 
 

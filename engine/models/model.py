@@ -105,10 +105,10 @@ def _device() -> torch.device:
     return torch.device("mps" if torch.backends.mps.is_available() else "cpu")
 
 
-def to_int8(network: torch.nn.Module) -> None:
+def to_int8(network: torch.nn.Module, turning: Sequence[str] = ()) -> None:
     from engine.models.int8 import quantise
 
-    quantise(network, threads())
+    quantise(network, threads(), turning)
     # What is left still points into the checkpoint's mapped file, and would keep it all resident.
     for name, parameter in network.named_parameters():
         is_large = name.endswith("embedding")
