@@ -35,7 +35,8 @@ _FAULT = {
         r" (?:dass|weil|ob|wenn|obwohl|bevor|nachdem|sobald|indem)\b"
     ),
     "zh": regex.compile(
-        r"[，、：；]{2}|[，、：；][。？！]|的的|了了(?![解结])|[A-Za-z]+ [A-Za-z]+|[吾汝矣]|著(?![名作])"
+        r"[，、：；]{2}|[，、：；][。？！]|的的|了了(?![解结])|[A-Za-z]+ [A-Za-z]+"
+        r"|[吾汝矣]|著(?![名作])"
         r"|%[a-z]|(\p{Han}{2})\1(?=[的中里])|好象|[极大]大的[提鼓增改减降]|什幺|甚么|那幺|怎幺"
         # 的 before a complement, where 得 belongs.
         r"|[变做说跑走长写唱睡吃玩干来过弄搞打听看想活穿显觉记懂值]的"
