@@ -74,6 +74,10 @@ class Media:
     def frame_rate(self) -> float | None:
         return float(self.picture.frame_rate) if self.picture else None
 
+    def share(self, time_ms: float) -> float:
+        """For progress. It stays 0 where the length is unknown."""
+        return min(1.0, time_ms / self.duration_ms) if self.duration_ms else 0.0
+
     @property
     def streams(self) -> list[int]:
         """The picture and the audio tracks."""
