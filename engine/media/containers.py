@@ -74,15 +74,15 @@ def run_ffmpeg(
     return run_command(path, command)
 
 
-def shares_done(progress: IO[bytes], duration_ms: int) -> Iterator[float]:
-    """Drain what ffmpeg writes under `-progress pipe:1`."""
-    share = 0.0
+def times_done(progress: IO[bytes]) -> Iterator[int]:
+    """Drain what ffmpeg writes under `-progress pipe:1`, as times in ms."""
+    done_ms = 0
     for line in progress:
         name, _, value = line.strip().partition(b"=")
-        if name == b"out_time_us" and value.isdigit() and duration_ms:
+        if name == b"out_time_us" and value.isdigit():
             # ffmpeg gives the time of whichever stream is behind.
-            share = max(share, min(1.0, int(value) / 1000 / duration_ms))
-            yield share
+            done_ms = max(done_ms, int(value) // 1000)
+            yield done_ms
 
 
 @contextmanager
