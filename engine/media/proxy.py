@@ -6,7 +6,7 @@ from typing import Any
 
 from engine.errors import UserError
 from engine.media import cache
-from engine.media.containers import local_url, run_ffmpeg, shares_done
+from engine.media.containers import local_url, run_ffmpeg, times_done
 from engine.media.probe import Media, Picture, probe
 
 _MOST_LINES = 540
@@ -52,8 +52,8 @@ def make_proxy(media: Media, report: Callable[[float], None] = lambda _: None) -
         cache.making(path) as scratch,
         run_ffmpeg(media.path, media.streams, local_url(scratch), options) as progress,
     ):
-        for share in shares_done(progress, media.duration_ms):
-            report(share)
+        for time_ms in times_done(progress):
+            report(media.share(time_ms))
     return path
 
 
