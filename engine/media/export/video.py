@@ -11,7 +11,7 @@ from typing import Any
 from engine import languages
 from engine.atomic import replacing
 from engine.errors import UserError
-from engine.media.containers import ffmpeg_source, open_container, run_command, shares_done
+from engine.media.containers import ffmpeg_source, open_container, run_command, times_done
 from engine.media.export import lettering
 from engine.media.export.targets import MATROSKA, MOV, MP4, Target, target_for
 from engine.media.export.track import write_track
@@ -77,8 +77,8 @@ def write_video(export: Export, scratch: Scratch, report: Callable[[float], None
     plan.keep_attachments(media)
     command = ffmpeg.output(*plan.streams, _OUTPUT, progress="pipe:1", **plan.options)
     with run_command(media.path, command, scratch.folder, {_OUTPUT: scratch.file}) as progress:
-        for share in shares_done(progress, media.duration_ms):
-            report(share)
+        for time_ms in times_done(progress):
+            report(media.share(time_ms))
     with scratch.file.open("rb+") as written:
         os.fsync(written.fileno())  # Here, so that the window need not wait for the disk.
     return list(dict.fromkeys(plan.dropped))
