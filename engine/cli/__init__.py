@@ -15,6 +15,7 @@ COMMANDS = {
     "convert": "convert a subtitle file to another format",
     "translate": "translate subtitle files",
     "check": "check subtitles against a style profile",
+    "sync": "put subtitles in time with a video's speech",
     "export": "write a video with subtitles, as a track or burnt in",
     "learn": "teach the memory from earlier translations",
     "memory": "list, search, edit, import, export or forget confirmed lines",

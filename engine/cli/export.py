@@ -6,11 +6,11 @@ from pathlib import Path
 from engine import languages
 from engine.cli import notify
 from engine.cli.long_work import run_job, share_bar
-from engine.errors import UserError
+from engine.cli.video_files import check_output, notify_dropped, read_cues
 from engine.media.export.targets import EXTENSIONS
 from engine.media.export.video import Export, exporting, write_video
 from engine.media.probe import probe
-from engine.subtitles import formats, project
+from engine.subtitles import project
 from engine.subtitles.export import Content, delivered
 from engine.translate.detection import detect_language
 
@@ -31,23 +31,17 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     path, output = arguments.file, arguments.output
     language = arguments.lang and languages.normalise(arguments.lang)
+    check_output(output, path, arguments.video)
     media = probe(arguments.video)
     if path.suffix.lower() == project.EXTENSION:
         work = project.load(path)
         file, language = delivered(work, Content.TRANSLATION), language or work.target_language
     else:
-        file = formats.read(path, arguments.encoding, media.frame_rate)
-    if not file.cues:
-        raise UserError(f"{path}: has no cues")
-    if output.exists() and output.samefile(path):
-        raise UserError(f"{output}: is the subtitles themselves; write to another file")
-    for problem in file.problems:
-        notify(f"{path}: {problem}")
+        file = read_cues(path, arguments.encoding, media)
     language = language or detect_language(file.cues, path)
     export = Export(file, language, media, output, arguments.burn)
     with exporting(export) as scratch, share_bar("Exporting") as progress:
         dropped = run_job(media.path, write_video, export, scratch, on_report=progress)
-    if dropped:
-        notify(f"{output}: dropped {'; '.join(dropped)}")
+    notify_dropped(output, dropped)
     notify(f"{output}: written, with {len(file.cues):,} cues")
     return 0

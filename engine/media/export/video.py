@@ -19,6 +19,7 @@ from engine.media.probe import Media, codec_of
 from engine.media.proxy import restamping
 from engine.subtitles import markup
 from engine.subtitles.formats import SubtitleFile
+from engine.subtitles.project import refuse_to_replace
 
 _OUTPUT = "OUTPUT"
 _TEXT_SUBTITLES = ("subrip", "ass", "ssa", "webvtt", "mov_text", "text")
@@ -47,10 +48,7 @@ def exporting(export: Export) -> Iterator[Scratch]:
     """
     media, output = export.media, export.output
     target_for(output)
-    if output.exists() and output.samefile(media.path):
-        raise UserError(f"{output}: is the video itself; write to another file")
-    if output.is_dir():
-        raise UserError(f"{output}: is a folder")
+    refuse_to_replace(media.path, output)
     if export.burn and not media.picture:
         raise UserError(f"{media.path}: has no picture to burn subtitles into")
     if not any(c.end_ms > c.start_ms and markup.plain(c.source) for c in export.subtitles.cues):

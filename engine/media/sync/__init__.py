@@ -1,0 +1,1 @@
+"""Puts subtitles in time with a video's speech."""

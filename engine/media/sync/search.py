@@ -1,0 +1,156 @@
+"""The frame rate, offset and breaks under which cues fit the speech best."""
+
+import math
+from dataclasses import dataclass, replace
+from itertools import permutations
+
+import numpy as np
+
+from engine.media.sync.evidence import STRIDE, TICK_MS, Evidence
+
+_RATES = (24000 / 1001, 24, 25, 30000 / 1001, 30)
+# What times are multiplied by.
+RATIOS = (1.0, *sorted({round(a / b, 9) for a, b in permutations(_RATES, 2)}))
+# The offsets that are tried reach this far, and further by what the two lengths differ.
+_REACH_MS = 300_000
+_MOST_REACH_MS = 1_800_000
+# So many cues tell the ratios apart, but for those as near as 23.976 and 24.
+_TRIAL_CUES = 300
+_NEAR_RATIOS = 0.0025
+# Less is a subtitler's hand, not an edit of the video.
+_LEAST_BREAK_MS = 600
+_FINE = np.arange(-3 * STRIDE, 3 * STRIDE + 1)
+_NO_CHANGE = np.zeros(1, int)
+
+# Costs are logarithms of the odds against a fault, before anything is heard.
+_OFFSET_COST = 5.5
+_FAR_MS, _FAR_COST = 62_000, 2.0
+_RATE_COST, _TELEVISION_RATE_COST = 3.0, 5.5
+# For a break that puts cues out of order, as when a scene with speech in it was cut.
+_DISORDER_COST = 8.0
+# Part of a break's cost is for its place, which the piece on its other side helps to settle.
+_PIECE_CREDIT = 5.0
+
+
+@dataclass(frozen=True, slots=True)
+class Piece:
+    """The cues from `first` up to the next piece's, and the ticks that they move by."""
+
+    first: int
+    offset: int
+
+
+@dataclass(frozen=True, slots=True)
+class Fit:
+    ratio: float
+    pieces: tuple[Piece, ...]
+    # The cues' scores less the costs: above 0, this is likelier than that they fit by chance.
+    evidence: float
+
+
+def best_fit(evidence: Evidence, times_ms: np.ndarray, duration_ms: int) -> Fit:
+    """`times_ms` is (cues, 2), in order and with no overlaps."""
+
+    def best(times_ms: np.ndarray, ratios: list[float]) -> Fit:
+        fits = (_Search(evidence, times_ms, ratio, duration_ms).run() for ratio in ratios)
+        return max(fits, key=lambda fit: fit.evidence)
+
+    if len(times_ms) <= _TRIAL_CUES:
+        return best(times_ms, list(RATIOS))
+    rough = best(times_ms[:_TRIAL_CUES], list(RATIOS)).ratio
+    return best(times_ms, [ratio for ratio in RATIOS if abs(ratio / rough - 1) < _NEAR_RATIOS])
+
+
+class _Search:
+    def __init__(
+        self, evidence: Evidence, times_ms: np.ndarray, ratio: float, duration_ms: int
+    ) -> None:
+        self.evidence, self.ratio = evidence, ratio
+        self.times_ms, self.duration_ms = times_ms * ratio, duration_ms
+        # The odds against one break among all the places and sizes that it might have.
+        self.break_cost = math.log(len(times_ms) * min(duration_ms, _REACH_MS) / 100 + 1)
+
+    def run(self) -> Fit:
+        pieces = self._refined(self._coarse())
+        while len(pieces) > 1 and (fewer := self._without_a_false_break(pieces)):
+            pieces = self._refined(fewer)
+        cost = _OFFSET_COST + self.break_cost * (len(pieces) - 1)
+        cost += _FAR_COST * (abs(pieces[0].offset) * TICK_MS > _FAR_MS)
+        cost += float(self._disorder_costs(pieces).sum())
+        if self.ratio != 1:
+            cost += _RATE_COST if abs(self.ratio - 1) < 0.1 else _TELEVISION_RATE_COST
+        return Fit(self.ratio, tuple(pieces), float(self._scores(pieces).sum()) - cost)
+
+    def _coarse(self) -> list[Piece]:
+        """Viterbi's search, whose states are the offsets."""
+        spare_ms = self.duration_ms - self.times_ms[-1, 1]
+        low_ms = max(min(spare_ms, 0) - _REACH_MS, -_MOST_REACH_MS, -self.times_ms[-1, 1])
+        high_ms = min(max(spare_ms, 0) + _REACH_MS, _MOST_REACH_MS, self.duration_ms)
+        first, count = int(low_ms // TICK_MS), int((high_ms - low_ms) // TICK_MS // STRIDE) + 1
+        totals = np.zeros(count, np.float32)
+        # The cue at which the best path to each offset came to it.
+        since = np.zeros(count, np.int32)
+        leaders = []
+        for cue, scores in enumerate(self.evidence.coarse_scores(self.times_ms, first, count)):
+            totals += scores
+            leader = int(totals.argmax())
+            leaders.append(Piece(int(since[leader]), first + leader * STRIDE))
+            floor = totals[leader] - self.break_cost
+            np.putmask(since, totals < floor, cue + 1)
+            np.maximum(totals, floor, out=totals)
+        pieces = [leaders[-1]]
+        while pieces[-1].first:
+            pieces.append(leaders[pieces[-1].first - 1])
+        return pieces[::-1]
+
+    def _refined(self, pieces: list[Piece]) -> list[Piece]:
+        """Each break where it fits best and keeps the cues in order, and each offset to a tick."""
+        pieces = list(pieces)
+        for index, end in enumerate(self._ends(pieces)[1:], 1):
+            before, after = pieces[index - 1], pieces[index]
+            both = np.array([before.offset, after.offset])
+            scores = self.evidence.scores(self.times_ms[before.first : end], both)
+            firsts = np.arange(before.first + 1, end)
+            gains = np.cumsum(scores[:-1, 0] - scores[:-1, 1])
+            gains -= _DISORDER_COST * self._disorders(firsts, np.diff(both))
+            pieces[index] = replace(after, first=int(firsts[gains.argmax()]))
+        totals = np.add.reduceat(self._scores(pieces, _FINE), [piece.first for piece in pieces])
+        return [
+            replace(piece, offset=piece.offset + int(_FINE[best]))
+            for piece, best in zip(pieces, totals.argmax(axis=1), strict=True)
+        ]
+
+    def _without_a_false_break(self, pieces: list[Piece]) -> list[Piece] | None:
+        """Cues whose speech was not heard would go anywhere, so each piece must stand by itself."""
+        totals = np.add.reduceat(self._scores(pieces)[:, 0], [piece.first for piece in pieces])
+        disorder = np.pad(self._disorder_costs(pieces), 1)
+        totals -= np.maximum(disorder[:-1], disorder[1:])
+        weakest = int(totals.argmin())
+        if totals[weakest] >= self.break_cost - _PIECE_CREDIT:
+            steps = np.abs(np.diff([piece.offset for piece in pieces])) * TICK_MS
+            if steps.min() >= _LEAST_BREAK_MS:
+                return None
+            left = int(steps.argmin())
+            weakest = left + int(totals[left + 1] < totals[left])
+        rest = pieces[:weakest] + pieces[weakest + 1 :]
+        if weakest < len(rest):  # `_refined` shares its cues out between its neighbours.
+            rest[weakest] = replace(rest[weakest], first=pieces[weakest].first)
+        return rest
+
+    def _disorder_costs(self, pieces: list[Piece]) -> np.ndarray:
+        firsts = np.array([piece.first for piece in pieces[1:]], int)
+        return _DISORDER_COST * self._disorders(firsts, np.diff([p.offset for p in pieces]))
+
+    def _disorders(self, firsts: np.ndarray, steps: np.ndarray) -> np.ndarray:
+        """Whether a break would put each of these cues before the end of the one before it."""
+        gaps_ms = self.times_ms[firsts, 0] - self.times_ms[firsts - 1, 1]
+        return gaps_ms + steps * TICK_MS < -_LEAST_BREAK_MS
+
+    def _scores(self, pieces: list[Piece], changes: np.ndarray = _NO_CHANGE) -> np.ndarray:
+        """(cues, changes)"""
+        counts = np.diff(self._ends(pieces), prepend=0)
+        offsets = np.repeat([piece.offset for piece in pieces], counts)
+        return self.evidence.scores(self.times_ms, offsets[:, None] + changes)
+
+    def _ends(self, pieces: list[Piece]) -> list[int]:
+        return [*(piece.first for piece in pieces[1:]), len(self.times_ms)]
