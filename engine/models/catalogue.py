@@ -21,6 +21,8 @@ class Entry:
     last_resort: bool = False
     # Used only when better models cannot be had, and never as half of a route.
     stand_in: bool = False
+    # What a model that does not translate is for.
+    purpose: str = ""
 
     @property
     def name(self) -> str:
@@ -54,6 +56,7 @@ def entries() -> tuple[Entry, ...]:
             if source != target:
                 repository = row["repository"].format(source=source, target=target)
                 found.append(Entry(repository, (source,), (target,), *facts))
+    found += (Entry(sources=(), targets=(), **row) for row in _data()["other_model"])
     return tuple(found)
 
 
@@ -68,6 +71,11 @@ def find(name: str) -> Entry | None:
 def for_pair(source: str, target: str) -> list[Entry]:
     """Every model that translates the pair directly, for a chooser."""
     return [entry for entry in entries() if entry.translates(source, target)]
+
+
+def for_purpose(purpose: str) -> list[Entry]:
+    """The best first."""
+    return [entry for entry in entries() if entry.purpose == purpose]
 
 
 def routes(source: str, target: str) -> list[Route]:
