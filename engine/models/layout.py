@@ -11,12 +11,14 @@ TOKENISER_FILES = {
     "t5": ("spiece.model",),
     "marian": ("source.spm", "target.spm", "vocab.json"),
     "m2m_100": ("sentencepiece.bpe.model", "vocab.json"),
+    "whisper": ("tokenizer.json", "generation_config.json"),
     "bert": ("tokenizer.json",),
     "roberta": ("tokenizer.json",),
     "xlm-roberta": ("tokenizer.json",),
 }
 # The kinds of model that can do each job, and their names.
 TRANSLATORS = {"marian": "Marian", "m2m_100": "M2M-100", "t5": "T5"}
+RECOGNISERS = {"whisper": "Whisper"}
 ENCODERS = {"bert": "BERT", "roberta": "RoBERTa", "xlm-roberta": "XLM-RoBERTa"}
 # Either will do. Only these two can be read without running code from the file.
 WEIGHT_FILES = ("model.safetensors", "pytorch_model.bin")
@@ -43,7 +45,8 @@ def read_config(folder: Path, kinds: dict[str, str] | None = None) -> dict[str, 
     config = read_json(folder / "config.json")
     if str(kind := config.get("model_type")) not in (kinds or TOKENISER_FILES):
         *some, last = (kinds or TRANSLATORS).values()
-        raise UserError(f"{folder}: is a {kind} model; this needs {', '.join(some)} or {last}")
+        needed = f"{', '.join(some)} or {last}" if some else last
+        raise UserError(f"{folder}: is a {kind} model; this needs {needed}")
     return config
 
 
