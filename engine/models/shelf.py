@@ -13,7 +13,7 @@ from filelock import FileLock
 from engine.errors import UserError
 from engine.folders import data_folder
 from engine.models import catalogue
-from engine.models.layout import model_files
+from engine.models.layout import TRANSLATORS, model_files, read_config
 
 _NAME = re.compile(r"(?:\w[\w.-]*/)?\w[\w.-]*")
 
@@ -30,7 +30,13 @@ class Installed:
     def translates(self, source: str, target: str) -> bool:
         """Whether it may: of a model outside the catalogue we seldom know."""
         entry = catalogue.find(self.name)
-        return not entry or entry.translates(source, target)
+        return entry.translates(source, target) if entry else self.is_one_of(TRANSLATORS)
+
+    def is_one_of(self, kinds: dict[str, str]) -> bool:
+        try:
+            return bool(read_config(self.folder, kinds))
+        except UserError:
+            return False
 
 
 def full_name(name: str) -> str:
