@@ -7,6 +7,7 @@ from PySide6.QtGui import QRegularExpressionValidator
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from engine.models import catalogue, shelf
+from engine.models.layout import TRANSLATORS
 from gui.forms import Form
 from gui.language import LANGUAGES, tr
 from gui.settings import Settings
@@ -26,7 +27,8 @@ def edit_settings(parent: QWidget, settings: Settings) -> bool:
     ]
     speed = chooser(tr("Speed"), speeds, settings.speed)
     general = (each.repository for each in catalogue.entries() if len(each.targets) > 1)
-    names = sorted({*general, *(each.name for each in shelf.installed()), settings.model} - {""})
+    here = (each.name for each in shelf.installed() if each.is_one_of(TRANSLATORS))
+    names = sorted({*general, *here, settings.model} - {""})
     models = [("", tr("Automatic")), *((name, name) for name in names)]
     model = chooser(tr("Preferred model"), models, settings.model)
     usual = os.environ.get("HF_ENDPOINT") or "https://huggingface.co"
