@@ -1,4 +1,4 @@
-"""subloom models: the translation models on this computer, and those to be had."""
+"""subloom models: the models on this computer, and those to be had."""
 
 import argparse
 from pathlib import Path
@@ -50,7 +50,7 @@ def _list(options: argparse.Namespace) -> None:
     rows += [
         (
             entry.repository,
-            f"{_side(entry.sources)} > {_side(entry.targets)}",
+            entry.purpose or f"{_side(entry.sources)} > {_side(entry.targets)}",
             f"{entry.megabytes} MB",
             entry.licence,
             "installed" if entry.repository in installed else "",
@@ -59,7 +59,7 @@ def _list(options: argparse.Namespace) -> None:
         if source in (None, *entry.sources) and target in (None, *entry.targets)
     ]
     rows.sort(key=lambda row: not row[-1])
-    rows.insert(0, ("model", "languages", "size", "licence", ""))
+    rows.insert(0, ("model", "for", "size", "licence", ""))
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for row in rows:
         print("  ".join(map(str.ljust, row, widths)).rstrip())
