@@ -1,12 +1,12 @@
-"""Which model, or which two, a translation uses."""
+"""Which model, or which two, a job uses."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from engine import languages
 from engine.errors import UserError
 from engine.models import catalogue, shelf
-from engine.models.catalogue import Route
+from engine.models.catalogue import Entry, Route
 from engine.models.download import Progress, Unavailable, download
 
 
@@ -29,9 +29,46 @@ def choose_models(
         return [fetch_model(named, notify, progress, endpoint)]
 
     routes = catalogue.routes(source, target)
-    # What is here comes before what is better, so that no translation waits on the network.
+    if not routes:
+        raise UserError(f"no model in the catalogue translates {pair}; name one with --model")
     others = [(entry,) for entry in catalogue.for_pair(source, target)]
-    present = [r for r in routes + others if all(shelf.is_installed(e.repository) for e in r)]
+    return _first_to_be_had(routes, others, notify, progress, endpoint)
+
+
+def choose_model(
+    purpose: str,
+    named: str | None,
+    notify: Callable[[str], None],
+    progress: Progress,
+    endpoint: str | None = None,
+) -> Path:
+    """The folder of a model that does not translate, downloaded if need be."""
+    if named and (folder := Path(named).expanduser()).is_dir():
+        return folder
+    if named and (entry := catalogue.find(named)) and entry.purpose != purpose:
+        raise UserError(f"{entry.repository}: is not a model for {purpose}")
+    usual = usual_model(purpose)
+    if named or usual.last_resort:
+        return fetch_model(named or usual.repository, notify, progress, endpoint)
+    routes: list[Route] = [(e,) for e in catalogue.for_purpose(purpose) if not e.last_resort]
+    return _first_to_be_had(routes, [], notify, progress, endpoint)[0]
+
+
+def usual_model(purpose: str) -> Entry:
+    """The best that is installed, or else the best that may be fetched unasked."""
+    offered = catalogue.for_purpose(purpose)
+    return min(offered, key=lambda e: 0 if shelf.is_installed(e.repository) else 1 + e.last_resort)
+
+
+def _first_to_be_had(
+    routes: list[Route],
+    others: Sequence[Route],
+    notify: Callable[[str], None],
+    progress: Progress,
+    endpoint: str | None,
+) -> list[Path]:
+    # What is here comes before what is better, so that no job waits on the network.
+    present = [r for r in (*routes, *others) if all(shelf.is_installed(e.repository) for e in r)]
     failures: list[Unavailable] = []
     for route in present[:1] or routes:
         try:
@@ -46,9 +83,7 @@ def choose_models(
                 f"To get it: subloom models get {' '.join(entry.name for entry in routes[0])}"
             )
         return folders
-    if failures:
-        raise failures[0]
-    raise UserError(f"no model in the catalogue translates {pair}; name one with --model")
+    raise failures[0]
 
 
 def fetch_model(
