@@ -17,22 +17,27 @@ def approve(folder: Path, source: str, target: str, notify: Callable[[str], None
     computed = cache_folder() / "models" / fingerprint(folder) / f"{source}-{target}"
     if not computed.is_dir():
         notify("At its first use, a model is checked against its reference implementation.")
-        # In a process of its own, because `transformers` never gives its memory back.
-        # With -m, Python would run any folder named engine beside the user's subtitles.
-        start = "import sys; sys.path.insert(0, sys.argv.pop(1)); import engine.models.oracle as o"
-        root = Path(__file__).parents[2]
-        command = [sys.executable, "-P", "-X", "utf8", "-c", f"{start}; o.main()", root]
-        check = subprocess.run(
-            [*map(str, command), str(folder), source, target],
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            encoding="utf-8",
-            errors="replace",
-        )
-        cause = check.stderr.strip().rpartition("\n")[2] or f"status {check.returncode}"
-        if check.returncode == REFUSED:
-            raise UserError(cause)
-        if check.returncode:
-            raise UserError(f"{folder}: the model could not be checked: {cause}")
+        run_apart("engine.models.oracle", "checked", folder, source, target)
         computed.mkdir(parents=True, exist_ok=True)
     return computed
+
+
+def run_apart(module: str, done: str, folder: Path, *arguments: object) -> None:
+    """Run a module's `main` on a model's folder, after which the model will have been `done`."""
+    # In a process of its own, because `transformers` never gives its memory back.
+    # With -m, Python would run any folder named engine beside the user's subtitles.
+    start = f"import sys; sys.path.insert(0, sys.argv.pop(1)); import {module} as m; m.main()"
+    root = Path(__file__).parents[2]
+    command = [sys.executable, "-P", "-X", "utf8", "-c", start, root, folder, *arguments]
+    step = subprocess.run(
+        list(map(str, command)),
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        encoding="utf-8",
+        errors="replace",
+    )
+    cause = step.stderr.strip().rpartition("\n")[2] or f"status {step.returncode}"
+    if step.returncode == REFUSED:
+        raise UserError(cause)
+    if step.returncode:
+        raise UserError(f"{folder}: the model could not be {done}: {cause}")
