@@ -14,7 +14,8 @@ from engine.errors import UserError
 COMMANDS = {
     "convert": "convert a subtitle file to another format",
     "translate": "translate subtitle files",
-    "check": "check subtitles against a style profile",
+    "check": "check the grammar, spelling and style of subtitles",
+    "dictionary": "list, add or remove words that the checks leave alone",
     "sync": "put subtitles in time with a video's speech",
     "export": "write a video with subtitles, as a track or burnt in",
     "learn": "teach the memory from earlier translations",

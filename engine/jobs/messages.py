@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from engine.correct.brief import Brief
+from engine.correct.proposal import Proposal
 from engine.jobs.process import Outcome
 from engine.subtitles.cue import Cue
 from engine.translate.drafts import Draft, Setup
@@ -15,6 +17,14 @@ class Drafted:
     drafts: tuple[Draft, ...]
     done: int
     total: int
+
+
+@dataclass(frozen=True, slots=True)
+class Checked:
+    """For each cue its id, the translation that was checked, and the proposals for it."""
+
+    ticket: int
+    answers: tuple[tuple[int, str, tuple[Proposal, ...]], ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,7 +49,7 @@ class Ended:
     message: str = ""
 
 
-Event = Drafted | Notice | Downloading | Ended
+Event = Drafted | Checked | Notice | Downloading | Ended
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,12 +66,33 @@ class Redraft:
 
 
 @dataclass(frozen=True, slots=True)
+class Rephrase:
+    """Other translations of one cue's sentence. Each comes as a `Drafted` of its own."""
+
+    row: int
+
+
+@dataclass(frozen=True, slots=True)
+class Check:
+    """The grammar and spelling of the sentences in these ascending rows."""
+
+    rows: tuple[int, ...]
+    kinds: tuple[str, ...]
+    brief: Brief
+    # The user waits for it, so it goes ahead of everything. Any other check comes last.
+    is_urgent: bool
+
+
+Work = Translate | Redraft | Rephrase | Check
+
+
+@dataclass(frozen=True, slots=True)
 class Order:
     """The cues travel as their ids, in order, and those of them that the worker has not seen."""
 
     ticket: int
     setup: Setup
-    work: Translate | Redraft
+    work: Work
     ids: list[int]
     changed: list[Cue]
 

@@ -10,6 +10,7 @@ from multiprocessing.connection import Connection
 
 from engine.jobs.messages import (
     Cancel,
+    Check,
     Downloading,
     Drafted,
     Ended,
@@ -17,7 +18,9 @@ from engine.jobs.messages import (
     Notice,
     Order,
     Redraft,
+    Rephrase,
     Translate,
+    Work,
 )
 from engine.jobs.process import Ending, Job, Outcome
 from engine.jobs.resident_worker import serve
@@ -28,7 +31,7 @@ __all__ = ["Downloading", "Draft", "Drafted", "Ended", "Event", "Notice", "Resid
 
 IDLE_S = 600.0
 
-_Letter = tuple[int, Setup, Translate | Redraft, list[Cue]] | Cancel | None
+_Letter = tuple[int, Setup, Work, list[Cue]] | Cancel | None
 
 
 class Resident:
@@ -45,6 +48,9 @@ class Resident:
         self._lock = threading.RLock()
         self._tickets = itertools.count(1)
         self._open: set[int] = set()
+        self._listeners: dict[int, Callable[[Event], None]] = {}
+        # Whether the present worker has been asked for anything that loads a translator.
+        self.has_translator = False
         self._downloading: int | None = None
         self._job: Job | None = None
         self._outbox: queue.SimpleQueue[_Letter] = queue.SimpleQueue()
@@ -91,6 +97,19 @@ class Resident:
         """Load the translator ahead of need. This downloads its model if that is missing."""
         return self._order(setup, (), Redraft((), 0, frozenset()))
 
+    def ask(
+        self,
+        setup: Setup,
+        cues: Iterable[Cue],
+        work: Check | Rephrase,
+        deliver: Callable[[Event], None],
+    ) -> int:
+        """Work that changes no cue. Its events go to a `deliver` of its own."""
+        with self._lock:
+            ticket = self._order(setup, cues, work)
+            self._listeners[ticket] = deliver
+            return ticket
+
     def cancel(self, ticket: int) -> None:
         """Ends the ticket at once. The worker stops after its present batch."""
         with self._lock:
@@ -112,7 +131,7 @@ class Resident:
         if job:
             job.wait(5)
 
-    def _order(self, setup: Setup, cues: Iterable[Cue], work: Translate | Redraft) -> int:
+    def _order(self, setup: Setup, cues: Iterable[Cue], work: Work) -> int:
         with self._lock:
             if self._idle_timer:
                 self._idle_timer.cancel()
@@ -120,6 +139,7 @@ class Resident:
                 self._start()
             ticket = next(self._tickets)
             self._open.add(ticket)
+            self.has_translator |= not isinstance(work, Check)
             self._outbox.put((ticket, setup, work, list(cues)))
             return ticket
 
@@ -143,6 +163,7 @@ class Resident:
             self._job.cancel()
         self._outbox.put(None)
         self._job, self._outbox = None, queue.SimpleQueue()
+        self.has_translator = False
 
     def _heard(self, outbox: object, event: Event) -> None:
         with self._lock:
@@ -152,7 +173,7 @@ class Resident:
             if isinstance(event, Ended):
                 self._end(event)
             else:
-                self._deliver(event)
+                self._listeners.get(event.ticket, self._deliver)(event)
 
     def _died(self, outbox: object, ending: Ending) -> None:
         with self._lock:
@@ -167,7 +188,7 @@ class Resident:
             self._idle_timer = threading.Timer(self._idle_s, self._unload)
             self._idle_timer.daemon = True
             self._idle_timer.start()
-        self._deliver(ended)
+        self._listeners.pop(ended.ticket, self._deliver)(ended)
 
     def _unload(self) -> None:
         """Ending the process is the only way to give all of torch's memory back."""

@@ -6,8 +6,10 @@ from multiprocessing.connection import Connection
 from typing import TYPE_CHECKING
 
 from engine.errors import UserError
+from engine.jobs import proofreading
 from engine.jobs.messages import (
     Cancel,
+    Check,
     Downloading,
     Drafted,
     Ended,
@@ -15,6 +17,7 @@ from engine.jobs.messages import (
     Notice,
     Order,
     Redraft,
+    Rephrase,
 )
 from engine.jobs.process import Outcome
 from engine.subtitles.cue import Cue
@@ -56,6 +59,10 @@ def serve(orders: Connection, report: Callable[[Event], None]) -> None:
 
 
 def _urgency(order: Order) -> tuple[int, int]:
+    if isinstance(order.work, Check):
+        return -1 if order.work.is_urgent else 3, order.ticket
+    if isinstance(order.work, Rephrase):
+        return 0, order.ticket
     if isinstance(order.work, Redraft):
         return 1, -order.ticket  # The latest confirmation is the nearest to where the user works.
     is_small = order.work.only is not None and len(order.work.only) <= _SMALL_SELECTION
@@ -82,14 +89,21 @@ def _advance(ticket: int, steps: Iterator[Event]) -> Event:
 def _steps(
     order: Order, cues: list[Cue], workbench: "Workbench", report: Callable[[Event], None]
 ) -> Iterator[Event]:
+    from engine.translate.alternatives import alternatives
     from engine.translate.redrafting import redraft
 
     ticket, work = order.ticket, order.work
+    if isinstance(work, Check):
+        yield from proofreading.check(ticket, work, order.setup.target, cues)
+        return
     pipeline = workbench.pipeline(
         order.setup,
         notify=lambda message: report(Notice(ticket, message)),
         progress=lambda done, total: report(Downloading(ticket, done, total)),
     )
+    if isinstance(work, Rephrase):
+        yield from (Drafted(ticket, each, 0, 0) for each in alternatives(pipeline, cues, work.row))
+        return
     if isinstance(work, Redraft):
         pipeline.translator.catch_up()
         batches = redraft(pipeline, cues, work.sources, near=work.near, spare=work.spare)

@@ -47,7 +47,7 @@ class FollowOn(QObject):
         if not touched or not setup or document.is_undone(self._group):
             return
         # Somebody who translates by hand does not want a model fetched and loaded unasked.
-        is_loaded = self._translation.resident.pid is not None
+        is_loaded = self._translation.resident.has_translator
         wanted = set()
         for cue in filter(None, map(document.get, touched)):
             row = document.row_of(cue.id)
