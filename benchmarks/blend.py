@@ -37,8 +37,8 @@ class Blend:
         grid = product([n / 20 for n in range(1, 19)], (0.01, 0.02, 0.05, 0.1, 0.2))
         self.weight, self.temperature = max(grid, key=likelihood)
 
-    def guide(self, sources):
-        blend, usual = self, self.learner.guide(sources)
+    def guide(self, sources, features):
+        blend, usual = self, self.learner.guide(sources, features)
 
         class Blending(Steering):
             def shift(self, beams, logits, states):
@@ -54,4 +54,6 @@ class Blend:
                 found = super().neighbours(hypothesis)
                 return found._replace(products=found.products - math.inf)
 
-        return Blending(usual.remembered, self.learner.settings, self.learner.keys, sources)
+        return Blending(
+            usual.remembered, self.learner.settings, self.learner.keys, sources, features
+        )

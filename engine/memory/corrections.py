@@ -10,6 +10,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import torch
+from torch import Tensor
 
 from engine.memory.anchors import Place
 from engine.memory.content_words import content_stems, content_words_by_token
@@ -50,11 +51,14 @@ class Correction:
 
 
 def find_corrections(
-    memory: Remembered, pieces: Pieces, source: str, tokens: Tokens, found: Found
+    memory: Remembered, pieces: Pieces, source: str, tokens: Tokens, found: Found, fused: Tensor
 ) -> list[Correction]:
-    """`found` has the neighbours of each of the draft's tokens. The surest comes first."""
+    """The surest comes first.
+
+    `found` has the neighbours of the draft's tokens, and `fused` how far off their situations are.
+    """
     table, obscurity = memory.bank.table, memory.obscurity[found.pairs]
-    fused = torch.from_numpy(_OBSCURITY * obscurity).float()
+    fused = fused + torch.from_numpy(_OBSCURITY * obscurity).float()
     best_case = _VOTE.pattern_layer(found.products, fused=fused - _SAME_GUESS).numpy()
     voters = (table["word"][found.rows, 1] > 0) & (best_case > -3)
     least = np.interp(obscurity, _OBSCURITIES, _LEAST_SURPRISES)

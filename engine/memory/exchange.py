@@ -9,6 +9,7 @@ from pathlib import Path
 from engine.errors import UserError
 from engine.languages import recognise
 from engine.memory.line import Line, origin_of, parse_date, wording
+from engine.memory.situation import updated
 from engine.memory.store import Store
 from engine.memory.tables import read_table
 from engine.memory.tmx import read_tmx, write_tmx
@@ -101,12 +102,19 @@ def remember(store: Store, path: Path, lines: Sequence[Line], original: Path | N
                 by_origin[line.origin].append(line)
         if not by_origin.pop(origin, None):
             content = Counter(map(_content, lines))
-            if any(Counter(map(_content, others)) == content for others in by_origin.values()):
-                return 0
+            for others in by_origin.values():
+                # The same words with other speakers or scenes, or with some at last, are no copy.
+                if Counter(map(_content, others)) == content and not _tell_more(lines, others):
+                    return 0
             store.allow_again(origin)
         # The same words confirmed in the same second are one confirmation, whichever way it came.
         known = {(_content(x), x.confirmed_at) for others in by_origin.values() for x in others}
         return len(store.teach(x for x in placed if (_content(x), x.confirmed_at) not in known))
+
+
+def _tell_more(lines: Sequence[Line], known: Sequence[Line]) -> bool:
+    pairs = zip(sorted(lines, key=_content), sorted(known, key=_content), strict=True)
+    return any(updated(old.features, line.features) != old.features for line, old in pairs)
 
 
 def _content(line: Line) -> tuple[str, ...]:

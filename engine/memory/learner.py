@@ -3,7 +3,7 @@
 import hashlib
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import cached_property
 from typing import Protocol
 
@@ -78,10 +78,10 @@ class Learner:
         sources = self.as_read([line.source for line in lines])
         return list(zip(sources, (line.target for line in lines), strict=True))
 
-    def guide(self, sources: Sequence[str]) -> Steering | None:
+    def guide(self, sources: Sequence[str], features: Sequence[bytes]) -> Steering | None:
         if not self._remembered:
             return None
-        return Steering(self._remembered, self.settings, self.keys, sources)
+        return Steering(self._remembered, self.settings, self.keys, sources, features)
 
     def keep_settings(self, settings: Settings | None) -> None:
         """None goes back to the defaults."""
@@ -100,6 +100,9 @@ class Learner:
         self.settings = self._stored_settings()
         generation = self.store.generation()
         if generation == self._generation:
+            situated = self.store.situated(self.languages)  # Its weights may have been tuned.
+            if self._remembered and self._remembered.situated is not situated:
+                self._remembered = replace(self._remembered, situated=situated)
             return False
         ids = self.store.line_ids(*self.languages)
         added = self.store.get(id for id in ids if id not in self._lines)
@@ -142,7 +145,8 @@ class Learner:
         self._bank.arrange(at_leisure)
         self._remembered = None
         if len(self._bank.names):
-            self._remembered = Remembered(self._bank, self._latest, self._stems)
+            situated = self.store.situated(self.languages)
+            self._remembered = Remembered(self._bank, self._latest, self._stems, situated)
             _ = self.keys  # Made here, as it needs the threads on which guides are asked for.
 
     def _stored_settings(self) -> Settings:

@@ -27,7 +27,7 @@ class Line:
     context: str = ""
     # Tells apart the repeats of one sentence within an origin.
     place: str = ""
-    # Sound and picture over the sentence's time, where they are known.
+    # Its speaker, sound and picture, where they are known, from `Situation.pack`.
     features: bytes = b""
     # Seconds since 1970. The store fills in the present for 0.
     confirmed_at: int = 0

@@ -2,7 +2,7 @@
 
 import threading
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from typing import Literal, Self
@@ -10,6 +10,7 @@ from typing import Literal, Self
 import regex
 from rapidfuzz import fuzz, process
 
+from engine.memory.fusion import CLEARLY_NEARER
 from engine.memory.line import Line, wording
 
 # Out of 100. Below this, two sentences share little more than common letters.
@@ -35,21 +36,27 @@ class Rendering:
         return self.line.target
 
 
-def rank_renderings(repeats: Sequence[Line], context: str) -> list[Rendering]:
-    """Those confirmed after the same sentence lead, then those after a like one.
+def rank_renderings(
+    repeats: Sequence[Line], context: str, nearness: Mapping[int, float]
+) -> list[Rendering]:
+    """Those confirmed for the nearest speaker and scene lead. `nearness` is by line id.
 
-    Among equals the more frequent wins, and then the more recent.
+    Among equals, those after the same sentence or a like one win, then the more frequent, and then
+    the more recent.
     """
+    bar = max(nearness.values(), default=0) - CLEARLY_NEARER
     context = wording(context)
     by_target = defaultdict(list)
     for line in repeats:
         by_target[line.target].append(line)
 
-    def merit(lines: list[Line]) -> tuple[int, int, int, tuple[int, int]]:
+    def merit(lines: list[Line]) -> tuple[bool, int, int, int, tuple[int, int]]:
+        near = [line for line in lines if nearness.get(line.id, 0) > bar]
+        lines = near or lines
         likeness = [fuzz.ratio(context, wording(line.context)) for line in lines if context]
         same = sum(score == 100 for score in likeness)
         like = sum(score >= LEAST_SIMILARITY for score in likeness)
-        return same, like, len(lines), max(map(_age, lines))
+        return bool(near), same, like, len(lines), max(map(_age, lines))
 
     ranked = sorted(by_target.values(), key=merit, reverse=True)
     return [Rendering(max(lines, key=_age), len(lines)) for lines in ranked]

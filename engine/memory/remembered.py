@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from engine.memory.content_words import content_stems
+from engine.memory.fusion import Situated
 from engine.memory.line import Line
 from engine.memory.pattern_bank import PatternBank
 from engine.models.network import Indices
@@ -37,6 +38,7 @@ class Remembered:
     lines: Mapping[int, Line]
     # The `count_stems` of those lines.
     stems: Counter[str]
+    situated: Situated
 
     def line(self, pair: int) -> Line:
         return self.lines[int(self.bank.names[pair])]
@@ -53,6 +55,26 @@ class Remembered:
         strangeness = 0.5 - (familiar + 0.5) / (len(stems) + 1)
         whole, subject = ((n + _FEW_LINES) / _USUAL_LINES for n in (len(self.lines), size))
         return math.pow(whole, _CROWDING) * math.pow(max(1, subject), _STRANGENESS * strangeness)
+
+    def nearness(self, features: Sequence[bytes]) -> Tensor:
+        """(sentences, 1 + situated pairs), for `columns`. A pair is as near as its nearest line."""
+        by_line = torch.from_numpy(np.stack(list(map(self.situated.nearness, features))))
+        columns = torch.from_numpy(self._situated_pairs[0]).expand_as(by_line)
+        found = torch.zeros(len(features), 1 + by_line.shape[1])
+        return found.scatter_reduce_(1, columns, by_line, "amax")
+
+    def columns(self, pairs: Indices) -> Indices:
+        """Where `nearness` has each of these pairs. The first column is for those with none."""
+        return self._situated_pairs[1][pairs]
+
+    @cached_property
+    def _situated_pairs(self) -> tuple[Indices, Indices]:
+        """The column of each situated line, and of each of the bank's pairs."""
+        keys = [(line.source, line.target) for line in self.situated.lines]
+        columns = {key: column for column, key in enumerate(keys, 1)}
+        lines = (self.lines[name] for name in self.bank.names.tolist())
+        by_pair = [columns.get((line.source, line.target), 0) for line in lines]
+        return np.array([columns[key] for key in keys], np.int64), np.array(by_pair)
 
     @cached_property
     def obscurity(self) -> NDArray[np.float64]:

@@ -5,15 +5,17 @@ import json
 import time
 from collections.abc import Iterable
 from contextlib import AbstractContextManager
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any, Self
 
 from engine.errors import UserError
 from engine.languages import normalise
 from engine.memory.database import Database
+from engine.memory.fusion import DEFAULT_WEIGHTS, MOST_LINES, Situated, Weights
 from engine.memory.line import Languages, Line, wording
 from engine.memory.matches import Match, Rendering, SourceIndex, rank_renderings
+from engine.memory.situation import updated
 
 __all__ = ["Languages", "Line", "Match", "Origin", "Rendering", "Store"]
 
@@ -40,6 +42,7 @@ class Store:
         self.path = Path(path)
         self._database = Database(self.path, create)
         self._indexes: dict[Languages, SourceIndex] = {}
+        self._situated: dict[Languages, tuple[int, Situated]] = {}
 
     def close(self) -> None:
         self._database.close()
@@ -118,10 +121,34 @@ class Store:
             values += [wording(text).casefold(), text.strip().casefold()]
         return self._select(f"{' AND '.join(conditions)} ORDER BY id DESC LIMIT ?", *values, limit)
 
-    def recall(self, source: str, context: str, languages: Languages) -> list[Rendering]:
-        """Each way in which this very sentence was confirmed, the best after `context` first."""
+    def weights(self, languages: Languages) -> Weights:
+        stored = self.setting(_weights_name(languages))
+        return Weights(**stored) if stored else DEFAULT_WEIGHTS
+
+    def keep_weights(self, languages: Languages, weights: Weights | None) -> None:
+        """None goes back to the defaults."""
+        self.set_setting(_weights_name(languages), weights and asdict(weights))
+
+    def situated(self, languages: Languages) -> Situated:
+        """The latest lines that have features. It is the same object until something changes."""
+        pair, generation, weights = _pair(languages), self.generation(), self.weights(languages)
+        known = self._situated.get(pair)
+        if not known or (known[0], known[1].weights) != (generation, weights):
+            condition = f"{_IN_PAIR} AND length(features) ORDER BY id DESC LIMIT ?"
+            lines = self._select(condition, *pair, MOST_LINES)
+            known = self._situated[pair] = generation, Situated(lines, weights)
+        return known[1]
+
+    def recall(
+        self, source: str, context: str, languages: Languages, features: bytes = b""
+    ) -> list[Rendering]:
+        """Each way in which this very sentence was confirmed, the best for here and now first."""
         repeats = self._select(f"wording = ? AND {_IN_PAIR}", wording(source), *_pair(languages))
-        return rank_renderings(repeats, context)
+        nearness = {}
+        if features and len(repeats) > 1:
+            found = Situated(repeats, self.weights(languages)).nearness(features)
+            nearness = dict(zip((line.id for line in repeats), found.tolist(), strict=True))
+        return rank_renderings(repeats, context, nearness)
 
     def closest(self, source: str, languages: Languages, limit: int = 5) -> list[Match]:
         """The lines whose sources are most like `source` without repeating it, closest first."""
@@ -144,18 +171,20 @@ class Store:
     def teach(self, lines: Iterable[Line]) -> list[Line]:
         """Store what an origin now says of each source at its place; return the lines added.
 
-        A new target replaces the old. The same target again changes nothing, so a line that the
-        user has since edited or forgotten in the memory stays so.
+        A new target replaces the old. The same target again changes nothing but the features, so a
+        line that the user has since edited or forgotten in the memory stays so.
         """
         added = []
         with self.together():
             for line in lines:
                 slot, taught = _slot(line), _digest(line.target, line.cuts)
-                query = "SELECT 1 FROM {} WHERE slot = ? AND taught = ?"
-                if self._database.rows(query.format("lines"), slot, taught):
-                    continue
+                same = "slot = ? AND taught = ?"
+                if known := self._select(same, slot, taught):
+                    line = replace(known[0], features=updated(known[0].features, line.features))
+                    if line == known[0]:
+                        continue
                 self._database.rows("DELETE FROM lines WHERE slot = ?", slot)
-                if not self._database.rows(query.format("forgotten"), slot, taught):
+                if not self._database.rows(f"SELECT 1 FROM forgotten WHERE {same}", slot, taught):
                     added.append(replace(line, id=self._insert(line, slot, taught)))
         return added
 
@@ -228,6 +257,10 @@ class Store:
 
 def _pair(languages: Languages) -> Languages:
     return normalise(languages[0]), normalise(languages[1])
+
+
+def _weights_name(languages: Languages) -> str:
+    return f"fusion/{'/'.join(_pair(languages))}"
 
 
 def _slot(line: Line) -> bytes:

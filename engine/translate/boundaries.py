@@ -8,6 +8,7 @@ import regex
 
 from engine import languages
 from engine.subtitles.cue import Cue
+from engine.subtitles.speakers import stated_speaker
 from engine.translate import english, punctuation
 from engine.translate.parts import Kind, Layout, Part
 from engine.translate.rolling import repeats
@@ -50,6 +51,7 @@ def structural_odds(first: Cue, second: Cue, before: Layout, after: Layout) -> f
     apart = (
         last.closed
         or following.opens_turn
+        or len({stated_speaker(cue).casefold() for cue in (first, second)} - {""}) > 1
         or Kind.SONG in (last.kind, following.kind)
         or second.start_ms < first.end_ms - _OVERLAP_MS
         or second.start_ms > first.end_ms + _LONGEST_PAUSE_MS

@@ -17,6 +17,8 @@ _STRAY = 4.0
 # What a break at a comma gains when the source's cue ends on one too.
 _SAME_COMMA = 6.0
 _LIKE_SETTLED = 25.0
+# In ms. A silence this long between two cues is as good as a comma.
+_PAUSE_MS = 400
 _ANCHOR = regex.compile(r"\d+|(?<=\S )\p{Lu}\p{L}{2,}")
 
 
@@ -29,11 +31,19 @@ class Share:
     duration_ms: float
     # The translation that this part already has and keeps.
     settled: str | None = None
+    # From the sound, where there is any: how long this part is spoken, and the silence after it.
+    speech_ms: float | None = None
+    pause_ms: int | None = None
+
+    @property
+    def ends_clause(self) -> bool:
+        return not self.source[-1].isalnum() or (self.pause_ms or 0) >= _PAUSE_MS
 
     @property
     def speaking_time(self) -> float:
         """A cue lingers after short speech and is cut off in fast, so its text counts as well."""
-        return math.sqrt(len(self.source) * min(max(self.duration_ms, 200), 150 * len(self.source)))
+        heard_ms = self.speech_ms or self.duration_ms
+        return math.sqrt(len(self.source) * min(max(heard_ms, 200), 150 * len(self.source)))
 
 
 def divide(text: str, shares: Sequence[Share], language: str) -> list[str] | None:
@@ -54,7 +64,7 @@ def divide(text: str, shares: Sequence[Share], language: str) -> list[str] | Non
         scale = max(min(sizes[cut], sizes[cut + 1]), len(text) / len(shares) / 2)
         layer: list[tuple[float, tuple[int, ...]]] = [(math.inf, ())]
         for (so_far, cuts), (offset, cost) in zip(best, points, strict=False):
-            if cost <= words.CLAUSE and not before.source[-1].isalnum():
+            if cost <= words.CLAUSE and before.ends_clause:
                 cost -= _SAME_COMMA
             cost += _MISS * ((offset - ideal) / scale) ** 2
             cost += _STRAY * sum((at < offset) != (home <= cut) for at, home in anchors)

@@ -1,8 +1,10 @@
 """Draft the cues of one group: from the memory where it knows the sentence, else by the model."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 
+from engine.media.analysis.pooling import Signals
 from engine.subtitles import markup
 from engine.subtitles.cue import Cue
 from engine.subtitles.line_breaks import house_style
@@ -15,12 +17,10 @@ from engine.translate.division import Share, divide
 from engine.translate.drafts import Draft
 from engine.translate.ellipses import with_ellipsis
 from engine.translate.parts import Kind, Layout, Part, is_written_in, take_apart, unwrap
+from engine.translate.recollection import Recollection
 from engine.translate.rendering import Renderer, Rendering, after
 from engine.translate.rounds import Task, gather
 from engine.translate.sentences import Group, Sentence, join
-
-# A source sentence and the one before it, to the user's confirmed translation.
-Recall = Callable[[str, str], Rendering | None]
 
 
 @dataclass(slots=True)
@@ -29,6 +29,7 @@ class _Sheet:
 
     cue: Cue
     layout: Layout
+    signals: Signals | None
     renderings: dict[Part, Rendering] = field(default_factory=dict)
     recalled: bool = False
 
@@ -36,7 +37,7 @@ class _Sheet:
 @dataclass(frozen=True, slots=True)
 class Drafter:
     renderer: Renderer
-    recall: Recall
+    memory: Recollection | None
     profile: Profile
     # How the user writes one, if the memory shows a habit.
     ellipsis: str | None = None
@@ -51,23 +52,35 @@ class Drafter:
         sentences = group.sentences
         sheets = None if kept else self._recall_whole(group, sentences, context)
         if sheets is None:
-            sheets = [_Sheet(*pair) for pair in zip(group.cues, group.layouts, strict=True)]
+            sheets = [
+                _Sheet(cue, layout, group.signals.get(cue.id))
+                for cue, layout in zip(group.cues, group.layouts, strict=True)
+            ]
             tasks = []
             for sentence in sentences:
                 if any(group.cues[index].id in wanted for index, _ in sentence.parts):
-                    tasks.append(self._fill(sentence, context, sheets, kept))
+                    features = self._features(group, sentence)
+                    tasks.append(self._fill(sentence, context, features, sheets, kept))
                 context = context if sentence.kind is Kind.LABEL else sentence.source
             yield from gather(tasks)
         return (yield from gather(self._finish(s) for s in sheets if s.cue.id in wanted))
+
+    def _features(self, group: Group, sentence: Sentence | None = None) -> bytes:
+        """Empty where they can change nothing, so that a repeat is still translated only once."""
+        return group.features(sentence) if self.memory and self.memory.situated.lines else b""
 
     def _recall_whole(
         self, group: Group, sentences: list[Sentence], context: str
     ) -> list[_Sheet] | None:
         """The memory also holds whole groups and whole cues, with their dashes and labels."""
-        sheets = [_Sheet(cue, _as_one_part(cue), recalled=True) for cue in group.cues]
-        if not all(sheet.layout.parts for sheet in sheets):
+        sheets = [
+            _Sheet(cue, _as_one_part(cue), group.signals.get(cue.id), recalled=True)
+            for cue in group.cues
+        ]
+        if not self.memory or not all(sheet.layout.parts for sheet in sheets):
             return None
-        if found := self.recall(group.source, context):
+        recall = partial(self.memory.recall, features=self._features(group))
+        if found := recall(group.source, context):
             if [sentence.source for sentence in sentences] == [group.source]:
                 return None  # It is recalled as a sentence, which treats its markup better.
             shares = [_share(sheet, sheet.layout.parts[0]) for sheet in sheets]
@@ -77,7 +90,7 @@ class Drafter:
         elif len(sheets) > 1 and not any(cue.joins_next for cue in group.cues):
             # Lines without full stops, which we took for one sentence and the user did not.
             sources = [sheet.layout.parts[0].text for sheet in sheets]
-            renderings = list(filter(None, map(self.recall, sources, [context, *sources])))
+            renderings = list(filter(None, map(recall, sources, [context, *sources])))
         else:
             return None
         if len(renderings) < len(sheets):
@@ -86,11 +99,26 @@ class Drafter:
             sheet.renderings[sheet.layout.parts[0]] = rendering
         return sheets
 
+    def _recall(self, sentence: Sentence, context: str, features: bytes) -> Task[Rendering | None]:
+        """A repeat comes back as it was confirmed, unless a word of it means another thing here."""
+        found = self.memory.recall(sentence.source, context, features) if self.memory else None
+        if self.memory and found and (rivals := self.memory.rivals(found, features)):
+            renderer = replace(self.renderer, features=features)
+            fresh = yield from renderer.render(self._text(sentence.texts))
+            if self.memory.overrules(fresh, found, rivals):
+                return None
+        return found
+
     def _fill(
-        self, sentence: Sentence, context: str, sheets: list[_Sheet], kept: dict[int, Cue]
+        self,
+        sentence: Sentence,
+        context: str,
+        features: bytes,
+        sheets: list[_Sheet],
+        kept: dict[int, Cue],
     ) -> Task[None]:
         """Draft each run of free parts so that it follows on from everything before it."""
-        target = self.renderer.target
+        renderer, target = replace(self.renderer, features=features), self.renderer.target
         slots = [(sheets[index], part) for index, part in sentence.parts]
         shares = [_share(sheet, part) for sheet, part in slots]
         for number, (index, _) in enumerate(sentence.parts):
@@ -99,7 +127,7 @@ class Drafter:
                 text = _kept_text(sheets[index], sentence, index, target) if is_first else ""
                 shares[number] = replace(shares[number], settled=text)
 
-        remembered = self.recall(sentence.source, context)
+        remembered = yield from self._recall(sentence, context, features)
         if remembered and (
             same := divide_as_before(remembered.text, sentence.texts, remembered.cuts)
         ):
@@ -121,14 +149,16 @@ class Drafter:
                 later = " ".join(shares[number].settled or "" for number in ahead)
                 heard = len(self._text(sentence.texts[: free[0]])) if before else 0
                 text = self._text(sentence.texts)
-                rendering = yield from self.renderer.render(text, before, later, heard)
+                rendering = yield from renderer.render(text, before, later, heard)
+                if self.memory:
+                    rendering = self.memory.in_form(sentence.source, rendering, features)
 
             if len(ahead) == 1 and rendering.text:
                 pieces: list[str] | None = [rendering.text]
             else:
                 pieces = divide(rendering.text, [shares[number] for number in ahead], target)
             if pieces is None:  # Fewer words than cues, and no cue may stay empty.
-                alone = yield from gather(self.renderer.render(shares[n].source) for n in free)
+                alone = yield from gather(renderer.render(shares[n].source) for n in free)
                 for number, own in zip(free, alone, strict=True):
                     sheet, part = slots[number]
                     sheet.renderings[part] = replace(own, doubts=(*own.doubts, doubts.ALONE))
@@ -196,8 +226,15 @@ def _as_one_part(cue: Cue) -> Layout:
 
 
 def _share(sheet: _Sheet, part: Part) -> Share:
-    shown = sum(len(other.text) for other in sheet.layout.parts)
-    return Share(part.text, (sheet.cue.end_ms - sheet.cue.start_ms) * len(part.text) / shown)
+    portion = len(part.text) / sum(len(other.text) for other in sheet.layout.parts)
+    share, heard = (
+        Share(part.text, (sheet.cue.end_ms - sheet.cue.start_ms) * portion),
+        sheet.signals,
+    )
+    if not heard or not heard.speech_ms:
+        return share
+    pause_ms = heard.pause_ms if part == sheet.layout.parts[-1] else None
+    return replace(share, speech_ms=heard.speech_ms * portion, pause_ms=pause_ms)
 
 
 def _kept_text(sheet: _Sheet, sentence: Sentence, index: int, language: str) -> str:

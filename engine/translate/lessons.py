@@ -7,13 +7,15 @@ from pathlib import Path
 
 from engine.errors import UserError
 from engine.memory.line import IN_EDITOR, Languages, Line
+from engine.memory.situation import updated
 from engine.memory.store import Store
 from engine.subtitles.cue import Cue, State
 from engine.subtitles.track import Change, Edit, Track
 from engine.translate import sentences
+from engine.translate.situations import UNPERCEIVED, Perceived
 
-# All that decides where sentences end.
-_GROUPING = attrgetter("source", "start_ms", "end_ms", "attributes", "joins_next")
+# All of a cue that decides where sentences end.
+_GROUPING = attrgetter("source", "start_ms", "end_ms", "attributes", "joins_next", "speaker")
 # How many cues away a change to one of those can move the end of a sentence.
 _REACH = 64
 
@@ -38,8 +40,15 @@ class Lessons(Track):
     Only the sentences round a change are looked at, before it and after.
     """
 
-    def __init__(self, cues: Iterable[Cue], languages: Languages, origin: str) -> None:
+    def __init__(
+        self,
+        cues: Iterable[Cue],
+        languages: Languages,
+        origin: str,
+        signals: Perceived = UNPERCEIVED,
+    ) -> None:
         super().__init__(cues)
+        self._signals = signals
         self.languages = languages
         self.origin = origin
 
@@ -76,14 +85,13 @@ class Lessons(Track):
         ids = self._touched_by(change)
         before = self._by_place(ids)
         self._change(Edit("", change.put, change.removed_ids))
-        after = self._by_place(ids)
-        kept = {(line.place, line.source, line.target, line.cuts) for line in before.values()}
-        return Lesson(
-            tuple(
-                line for key, line in after.items() if (*key, line.target, line.cuts) not in kept
-            ),
-            tuple(line for key, line in before.items() if key not in after),
-        )
+        return _difference(before, self._by_place(ids))
+
+    def perceive(self, signals: Perceived) -> Lesson:
+        """Call this when what is heard and seen during the cues is known anew."""
+        ids = {cue.id for cue in self.cues if _teaches(cue)}
+        before, self._signals = self._by_place(ids), signals
+        return _difference(before, self._by_place(ids))
 
     def _touched_by(self, change: Change) -> set[int]:
         ids, centres = set(), set()
@@ -107,15 +115,29 @@ class Lessons(Track):
 
     def _lines(self, rows: Sequence[int]) -> Iterator[Line]:
         taught = (row for row in rows if _teaches(self.cues[row]))
-        for before, group in sentences.groups_at(self.cues, taught, self.languages[0]):
+        for before, group in sentences.groups_at(
+            self.cues, taught, self.languages[0], self._signals
+        ):
             if all(map(_teaches, group.cues)):
                 context = sentences.last_said(before) if before else ""
                 cuts = group.cuts(self.languages[1])
                 for index, (source, target) in enumerate(group.pairs(self.languages[1])):
                     place = f"{IN_EDITOR}{group.cues[0].id}.{index}"
-                    where = self.origin, context, place
+                    where = self.origin, context, place, group.features_for(source)
                     yield Line(source, target, self.languages, *where, cuts=cuts.get(source, ""))
                     context = source
+
+
+def _difference(before: dict[tuple[str, str], Line], after: dict[tuple[str, str], Line]) -> Lesson:
+    def is_new(line: Line, old: Line | None) -> bool:
+        if not old or (line.target, line.cuts) != (old.target, old.cuts):
+            return True
+        return updated(old.features, line.features) != old.features
+
+    return Lesson(
+        tuple(line for key, line in after.items() if is_new(line, before.get(key))),
+        tuple(line for key, line in before.items() if key not in after),
+    )
 
 
 def _teaches(cue: Cue) -> bool:

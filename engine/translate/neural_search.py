@@ -100,7 +100,8 @@ class Searcher:
             starts = [len(sentence.prefix) for sentence in batch]
             guides.append(Terms(pieces, [sentence.demands for sentence in batch], starts, end))
         texts = [sentence.request.text for sentence in batch]
-        if steering := self.memory.guide(texts) if self.memory else None:
+        features = [sentence.request.features for sentence in batch]
+        if steering := self.memory.guide(texts, features) if self.memory else None:
             guides.append(steering)
         longest = [
             3 * size + 10 + len(sentence.prefix) + sentence.demands.size
@@ -115,8 +116,8 @@ class Searcher:
             text = " ".join((request.prefix.rstrip() + added).split())
             if not steering or not is_best:
                 return Attempt(hypothesis, text)
-            near = steering.neighbours(hypothesis)
-            corrections = find_corrections(steering.remembered, pieces, request.text, tokens, near)
+            near = steering.neighbours(hypothesis), steering.fused(hypothesis)
+            corrections = find_corrections(steering.remembered, pieces, request.text, tokens, *near)
             return Attempt(hypothesis, text, steering.shaped_by(hypothesis), corrections)
 
         results = []

@@ -1,7 +1,7 @@
 """Cues in, drafts out, a batch at a time."""
 
-from collections.abc import Callable, Collection, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import chain, islice, repeat, takewhile
 
 from engine.memory.store import Store
@@ -12,9 +12,11 @@ from engine.translate.casing import Casing
 from engine.translate.drafting import Drafter
 from engine.translate.drafts import Draft
 from engine.translate.glossary import Glossary
-from engine.translate.rendering import Renderer, Rendering
+from engine.translate.recollection import Recollection
+from engine.translate.rendering import Renderer
 from engine.translate.rolling import Roll, is_rolling
 from engine.translate.rounds import gather, run
+from engine.translate.situations import Perceived
 from engine.translate.translator import Candidate, Request, Translator
 
 Progress = Callable[[float], object]
@@ -38,6 +40,13 @@ class Pipeline:
     glossary: Glossary
     memory: Store | None = None
     each_cue: bool = False
+    # What is heard and seen during the cues that it is given.
+    signals: Perceived = field(default_factory=dict)
+
+    def recollection(self) -> Recollection | None:
+        """The memory as it is now."""
+        pair = self.source, self.target
+        return self.memory and Recollection(self.memory, pair, self.memory.situated(pair))
 
     def drafts(
         self,
@@ -97,6 +106,7 @@ class Pipeline:
                 return
             if self.memory and generation != (generation := self.memory.generation()):
                 known.clear()
+                drafter = replace(drafter, memory=self.recollection())
             size = sum(cue.id in wanted for group, _ in batch for cue in group.cues)
             task = gather(drafter.draft(group, context, wanted) for group, context in batch)
             yield tuple(chain.from_iterable(run(task, self.translator, known, report)))
@@ -107,24 +117,20 @@ class Pipeline:
         renderer = Renderer(self.translator, self.source, self.target, self.glossary, casing)
         pair = self.source, self.target
         latest = self.memory.search(languages=pair, limit=ellipses.LINES) if self.memory else []
-        return Drafter(renderer, self._recall, self.profile, ellipses.usual_ellipsis(latest))
+        return Drafter(renderer, self.recollection(), self.profile, ellipses.usual_ellipsis(latest))
 
-    def _recall(self, source: str, context: str) -> Rendering | None:
-        if self.memory and (
-            found := self.memory.recall(source, context, (self.source, self.target))
-        ):
-            return Rendering(
-                found[0].target, shaped_by=(found[0].line.id,), cuts=found[0].line.cuts
-            )
-        return None
+    def groups_at(
+        self, cues: Sequence[Cue], rows: Iterable[int]
+    ) -> Iterator[tuple[sentences.Group | None, sentences.Group]]:
+        return sentences.groups_at(cues, rows, self.source, self.signals, self.each_cue)
 
     def _groups(
         self, cues: Sequence[Cue], rows: list[int], start: int
     ) -> Iterator[tuple[sentences.Group, str]]:
         """The group of each row, once, with the sentence before it."""
         if 0 < start < len(cues) and not self.each_cue:
-            start = sentences.group_at(cues, start, self.source).first
+            start = sentences.group_at(cues, start, self.source, self.signals).first
         earlier = list(takewhile(lambda row: row < start, rows))
         for stretch in (rows[len(earlier) :], earlier):
-            for before, group in sentences.groups_at(cues, stretch, self.source, self.each_cue):
+            for before, group in self.groups_at(cues, stretch):
                 yield group, sentences.last_said(before) if before and self.memory else ""

@@ -12,7 +12,7 @@ from engine.subtitles import markup
 from engine.subtitles.cue import Cue, State
 from engine.translate.parts import take_apart
 from engine.translate.pipeline import Batch, Pipeline
-from engine.translate.sentences import groups_at
+from engine.translate.rendering import Rendering
 
 # A confirmation comes every few seconds, so of the cues that merely share words with it only the
 # likeliest are drafted again. Those with a word that it renders in a new way are not counted.
@@ -36,7 +36,7 @@ def redraft(
 ) -> Iterator[Batch]:
     """The drafts that come out differently now that `sources` were learned or forgotten."""
     rows = sorted(_affected(pipeline, cues, sources, near))
-    found = groups_at(cues, rows, pipeline.source, pipeline.each_cue)
+    found = pipeline.groups_at(cues, rows)
     old = {
         cue.id: cue
         for _, group in found
@@ -70,6 +70,7 @@ def _affected(
         rows.update(rows_with[word])
     if sources:
         rows.update(_repeats(pipeline, cues, drafts, sources, everything))
+        rows.update(_out_of_form(pipeline, cues, drafts, sources))
     if pipeline.memory and drafts:
         cited = {line for row in drafts for line in cues[row].shaped_by}
         gone = cited - {line.id for line in pipeline.memory.get(cited)}
@@ -114,10 +115,23 @@ def _repeats(
         for row in drafts
         if any(part <= stems for part in _stems_by_part(cues[row].source, language))
     )
-    for _, group in groups_at(cues, likely, language, pipeline.each_cue):
+    for _, group in pipeline.groups_at(cues, likely):
         said = (group.source, *(sentence.source for sentence in group.sentences))
         if taught.intersection(map(wording, said)):
             yield from group.indices
+
+
+def _out_of_form(
+    pipeline: Pipeline, cues: Sequence[Cue], drafts: list[int], sources: Sequence[str]
+) -> Iterator[int]:
+    """The rows whose du, Sie or gender is not their speaker's, now that these sources show one."""
+    memory = pipeline.recollection()
+    if memory and memory.shows_forms(sources):
+        for _, group in pipeline.groups_at(cues, drafts):
+            for source, target in group.pairs(pipeline.target):
+                draft = Rendering(target)
+                if memory.in_form(source, draft, group.features_for(source)) != draft:
+                    yield from group.indices
 
 
 @lru_cache(maxsize=65536)

@@ -39,6 +39,8 @@ class Renderer:
     target: str
     glossary: Glossary
     casing: Casing
+    # The situation of the sentence at hand, as `Line.features`.
+    features: bytes = b""
 
     def render(
         self, text: str, settled: str = "", elsewhere: str = "", free_from: int = 0
@@ -96,6 +98,7 @@ class Renderer:
             self._calm(prefix) if shouted else prefix,
             required,
             forbidden,
+            features=self.features,
         )
         rest = covered.without(settled + elsewhere)
         best, faults = yield from self._guarded(request, rest)

@@ -1,10 +1,11 @@
 """Group cues into sentences. Torch-free, and local: one cue's group costs the same in any file.
 
-Grouping depends only on the cues' sources, times, attributes and `joins_next`.
+Grouping depends only on the cues' sources, times, attributes, speakers and `joins_next`, and on
+what is heard and seen between them.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import pairwise
 
 from engine import languages
@@ -14,6 +15,7 @@ from engine.translate import punctuation
 from engine.translate.boundaries import CERTAIN, structural_odds, uses_full_stops, wording_odds
 from engine.translate.cuts import describe_cuts
 from engine.translate.parts import Kind, Layout, Part, take_apart, unwrap
+from engine.translate.situations import UNPERCEIVED, Perceived, features_of
 
 # Where nothing marks an end for this many cues either way, the likeliest place is taken for one.
 _HORIZON = 16
@@ -58,6 +60,7 @@ class Group:
     first: int
     cues: tuple[Cue, ...]
     language: str
+    signals: Perceived = field(default_factory=dict, compare=False, repr=False)
 
     @property
     def indices(self) -> range:
@@ -76,6 +79,21 @@ class Group:
     def source(self) -> str:
         """All that the cues show, as one line of plain text."""
         return join((markup.plain(cue.source) for cue in self.cues), self.language)
+
+    def features(self, sentence: Sentence | None = None) -> bytes:
+        """Who says a sentence, or the whole group, and where. Its longest part stands for it."""
+        part = None
+        if sentence:
+            index, part = max(sentence.parts, key=lambda each: len(each[1].text))
+        else:
+            index = max(range(len(self.cues)), key=lambda row: len(self.cues[row].source))
+        cue = self.cues[index]
+        layout = take_apart(cue.source, self.language)
+        return features_of(cue, layout, part, self.signals.get(cue.id))
+
+    def features_for(self, source: str) -> bytes:
+        """Those of one of the sources of `pairs`."""
+        return self.features(next((s for s in self.sentences if s.source == source), None))
 
     def translation(self, target_language: str) -> str:
         return join((markup.plain(cue.target) for cue in self.cues), target_language)
@@ -117,19 +135,26 @@ class Group:
         return list(zip(sources, targets, strict=True))
 
 
-def group_at(cues: Sequence[Cue], index: int, language: str = "") -> Group:
+def group_at(
+    cues: Sequence[Cue], index: int, language: str = "", signals: Perceived = UNPERCEIVED
+) -> Group:
     """The group that holds `cues[index]`. `language` is that of the sources."""
-    return next(groups(cues, language, start=index))
+    return next(groups(cues, language, signals, start=index))
 
 
 def groups(
-    cues: Sequence[Cue], language: str = "", *, start: int = 0, each_cue: bool = False
+    cues: Sequence[Cue],
+    language: str = "",
+    signals: Perceived = UNPERCEIVED,
+    *,
+    start: int = 0,
+    each_cue: bool = False,
 ) -> Iterator[Group]:
     """Every group in order, beginning with the one that holds `cues[start]`. It is lazy."""
     if each_cue:
-        yield from (Group(index, (cues[index],), language) for index in range(start, len(cues)))
+        yield from (Group(row, (cues[row],), language, signals) for row in range(start, len(cues)))
         return
-    gaps, first = _Gaps(cues, language), start
+    gaps, first = _Gaps(cues, language, signals), start
     while 0 < first < len(cues) and not gaps.is_end(first - 1):
         first -= 1
     while first < len(cues):
@@ -138,12 +163,16 @@ def groups(
             last += 1
         for begin, stop in gaps.shorten(first, last + 1):
             if stop > start:
-                yield Group(begin, tuple(cues[i] for i in range(begin, stop)), language)
+                yield Group(begin, tuple(cues[i] for i in range(begin, stop)), language, signals)
         first = last + 1
 
 
 def groups_at(
-    cues: Sequence[Cue], rows: Iterable[int], language: str, each_cue: bool = False
+    cues: Sequence[Cue],
+    rows: Iterable[int],
+    language: str,
+    signals: Perceived = UNPERCEIVED,
+    each_cue: bool = False,
 ) -> Iterator[tuple[Group | None, Group]]:
     """The group of each of these ascending rows, once, after the group that comes before it."""
     group = None
@@ -153,16 +182,18 @@ def groups_at(
             continue
         before = group if group and row == group.indices.stop else None
         if before is None:
-            following = groups(cues, language, start=row, each_cue=each_cue)
+            following = groups(cues, language, signals, start=row, each_cue=each_cue)
         group = next(following)
         if before is None and group.first:
-            before = next(groups(cues, language, start=group.first - 1, each_cue=each_cue))
+            before = next(groups(cues, language, signals, start=group.first - 1, each_cue=each_cue))
         yield before, group
 
 
 def context(cues: Sequence[Cue], group: Group) -> str:
     """The sentence before the group, by which the memory picks among several renderings."""
-    return last_said(group_at(cues, group.first - 1, group.language)) if group.first else ""
+    if not group.first:
+        return ""
+    return last_said(group_at(cues, group.first - 1, group.language, group.signals))
 
 
 def last_said(group: Group) -> str:
@@ -216,9 +247,8 @@ def _shape(sentence: Sentence) -> tuple[Kind, list[int]]:
 class _Gaps:
     """Gap `i` lies between cue `i` and the next."""
 
-    def __init__(self, cues: Sequence[Cue], language: str) -> None:
-        self._cues = cues
-        self._language = language
+    def __init__(self, cues: Sequence[Cue], language: str, signals: Perceived) -> None:
+        self._cues, self._language, self._signals = cues, language, signals
         self._odds: dict[int, float] = {}
 
     def is_end(self, gap: int) -> bool:

@@ -46,7 +46,7 @@ def suggest(store: Store, group: Group, cue: Cue, context: str, target: str) -> 
         found.setdefault(key, Suggestion(match, source, count, key in shapers, len(sources) == 1))
 
     for source, before in sources.items():
-        for rendering in store.recall(source, before, languages):
+        for rendering in store.recall(source, before, languages, group.features_for(source)):
             offer(Match.between(source, rendering.line), source, rendering.count)
     close = [(m, source) for source in sources for m in store.closest(source, languages, _CLOSEST)]
     close += [(Match.between(s, line), s) for s in sources for line in shapers.values()]

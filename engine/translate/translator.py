@@ -17,6 +17,8 @@ class Request:
     forbidden: tuple[str, ...] = ()
     # A second try: a wider search that does not repeat itself or stop early.
     careful: bool = False
+    # Who speaks it and what is seen, as `Line.features`.
+    features: bytes = b""
 
 
 @dataclass(frozen=True, slots=True)

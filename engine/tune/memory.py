@@ -10,6 +10,7 @@ import torch
 from torch import Tensor
 
 from engine.errors import UserError
+from engine.memory.fusion import Situated
 from engine.memory.learner import Learner
 from engine.memory.line import Line, wording
 from engine.memory.pattern_bank import PatternBank
@@ -131,7 +132,8 @@ def remember(learner: Learner, lines: Sequence[Line]) -> Remembered:
     bank = PatternBank()
     bank.add(dict(enumerate(learner.teacher.patterns(learner.pairs(lines)))))
     bank.arrange()
-    return Remembered(bank, dict(enumerate(lines)), count_stems(lines))
+    situated = Situated([line for line in lines if line.features])
+    return Remembered(bank, dict(enumerate(lines)), count_stems(lines), situated)
 
 
 def make_trial(learner: Learner, memory: Remembered, lines: Sequence[Line]) -> Trial:

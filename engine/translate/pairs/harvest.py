@@ -1,6 +1,7 @@
 """Earlier work: read pairs of sentences from the user's files, and teach them to the memory."""
 
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -25,10 +26,14 @@ from engine.translate.pairs.checks import (
 from engine.translate.pairs.matching import match
 from engine.translate.pairs.notes import without_notes
 from engine.translate.pairs.timing import Timing, find_timing
+from engine.translate.situations import Perceived
 
 _TABLES = (".csv", ".tsv", ".tab")
 # Smaller offsets are the subtitlers' habits, and not worth a word.
 _NOTABLE_OFFSET_MS = 1000
+
+# From the source's cues to what their video has to say of them.
+Perceive = Callable[[list[Cue]], Perceived]
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,19 +69,23 @@ class Harvest:
         return Report(self.path.name, new, len(self.lines) - new, +self.left_out)
 
 
-def read_pairs(source: Path, target: Path | None, languages: Languages) -> Harvest:
+def read_pairs(
+    source: Path, target: Path | None, languages: Languages, perceive: Perceive | None = None
+) -> Harvest:
     """From subtitles and their translation or, with no `target`, bilingual subtitles or a table."""
     languages = normalise(languages[0]), normalise(languages[1])
     if languages[0] == languages[1]:
         raise UserError(f"{source}: the source and target languages are both {name(languages[0])}")
     if target and source.exists() and target.exists() and source.samefile(target):
         target = None
+    if perceive and not target and source.suffix.lower() in (".tmx", *_TABLES):
+        raise UserError(f"{source}: has no times, so it cannot be learned with a video")
     if source.suffix.lower() == ".tmx" and not target:
         return read_exchange(source, *languages)
     if not target and source.suffix.lower() in _TABLES:
         harvest = _from_table(source, languages)
     else:
-        harvest = _from_subtitles(source, target, languages)
+        harvest = _from_subtitles(source, target, languages, perceive)
     kept, left_out = sift(harvest.lines)
     if left_out[LeftOut.MISMATCH] > len(kept):
         raise UserError(
@@ -126,7 +135,9 @@ def _from_table(path: Path, languages: Languages) -> Harvest:
     return Harvest(path, lines, left_out)
 
 
-def _from_subtitles(source: Path, target: Path | None, languages: Languages) -> Harvest:
+def _from_subtitles(
+    source: Path, target: Path | None, languages: Languages, perceive: Perceive | None
+) -> Harvest:
     paths = (source, target or source)
     sides, notices = [], []
     for index, path in enumerate(paths):
@@ -154,7 +165,9 @@ def _from_subtitles(source: Path, target: Path | None, languages: Languages) -> 
     elif abs(timing.offset_ms) > _NOTABLE_OFFSET_MS:
         gap = f"{abs(timing.offset_ms) / 1000:g} s {'later' if timing.offset_ms > 0 else 'earlier'}"
         notices.append(f"{target}: runs {gap}, which was allowed for")
-    lines, left_out = match(sides[0], list(map(timing.undo, sides[1])), languages)
+    cues = [replace(cue, id=row) for row, cue in enumerate(sides[0])]
+    signals = perceive(cues) if perceive else {}
+    lines, left_out = match(cues, list(map(timing.undo, sides[1])), languages, signals)
     if not is_partly_translated(lines):
         check_languages((sources, targets), paths, languages)
     return Harvest(paths[1], lines, left_out, tuple(notices), source if target else None)

@@ -14,6 +14,7 @@ from engine.translate.pairs.checks import LeftOut, is_near_in_size, size
 from engine.translate.pairs.notes import is_note, without_notes
 from engine.translate.parts import Kind, take_apart
 from engine.translate.sentences import Group, Sentence
+from engine.translate.situations import Perceived
 
 # As a share of a passage: how near a sentence's end in the translation must be to the source's.
 _SAME_PLACE = 0.1
@@ -28,14 +29,22 @@ class _Passage:
     # Positions of source cues, each list with the text of the cues that translate them.
     matches: list[tuple[tuple[int, ...], list[str]]] = field(default_factory=list)
 
+    def features_for(self, source: str) -> bytes:
+        """Of a sentence or a group. Several groups in one line may be several speakers."""
+        for group in self.groups:
+            if source in (group.source, *(sentence.source for sentence in group.sentences)):
+                return group.features_for(source)
+        return b""
+
 
 def match(
-    sources: Sequence[Cue], targets: Sequence[Cue], languages: Languages
+    sources: Sequence[Cue], targets: Sequence[Cue], languages: Languages, signals: Perceived
 ) -> tuple[list[Line], Counter[LeftOut]]:
     """Lines whose sources and contexts are what translating `sources` asks the memory for."""
     left_out = Counter[LeftOut]()
     lines = []
-    for passage in _passages(sources, _matches(sources, targets, left_out), languages[0]):
+    groups = sentences.groups(sources, languages[0], signals)
+    for passage in _passages(groups, _matches(sources, targets, left_out)):
         covered = {position for positions, _ in passage.matches for position in positions}
         spoken = {
             group.first + index
@@ -51,8 +60,10 @@ def match(
         cuts = confirmed.cuts(languages[1]) if confirmed else {}
         for source, target, last_said in _pairs(passage, confirmed, languages):
             if source and target:
-                cut = cuts.get(source, "")
-                lines.append(Line(source, target, languages, context=context, cuts=cut))
+                features, cut = passage.features_for(source), cuts.get(source, "")
+                lines.append(
+                    Line(source, target, languages, "", context, features=features, cuts=cut)
+                )
             context = last_said
     return lines, left_out
 
@@ -95,11 +106,11 @@ def _without_quoted(text: str, source: str) -> str:
 
 
 def _passages(
-    sources: Sequence[Cue], matches: Iterator[tuple[tuple[int, ...], list[str]]], language: str
+    groups: Iterator[Group], matches: Iterator[tuple[tuple[int, ...], list[str]]]
 ) -> Iterator[_Passage]:
     by_first = {min(positions): (positions, texts) for positions, texts in matches}
     passage, reached = _Passage([], ""), 0
-    for group in sentences.groups(sources, language):
+    for group in groups:
         passage.groups.append(group)
         for position in group.indices:
             if found := by_first.get(position):

@@ -45,7 +45,7 @@ def test_the_loss_is_the_likelihood_that_the_search_would_see(store, t5_model):
     written = vocabulary.target.encode(line.target)
     logits, states = t5_model.network.force([vocabulary.read(line.source)], [[0, *written]])
     rows = torch.zeros(len(logits), dtype=torch.long).numpy()
-    learner.guide([line.source]).shift(Beams(rows, rows[:, None]), logits, states)
+    learner.guide([line.source], [b""]).shift(Beams(rows, rows[:, None]), logits, states)
     expected = torch.nn.functional.cross_entropy(logits, torch.tensor([*written, 1]))
     trial = tuning.make_trial(learner, tuning.remember(learner, LINES[:20]), [line])
     assert trial.loss(DEFAULTS) == pytest.approx(float(expected), abs=0.01)
