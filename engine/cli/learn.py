@@ -1,10 +1,13 @@
 """`subloom learn`: teach the memory from earlier translations."""
 
 import argparse
+from functools import partial
 from pathlib import Path
 
 from engine.cli import notify
-from engine.memory.series import open_memory
+from engine.cli.video_files import add_audio_track, audio_track
+from engine.media.probe import probe
+from engine.memory.series import open_memory, open_series
 from engine.translate.pairs import read_pairs
 
 
@@ -17,6 +20,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--from", dest="source_language", metavar="L", required=True)
     parser.add_argument("--to", dest="target_language", metavar="L", required=True)
+    parser.add_argument(
+        "--video", metavar="V", type=Path, help="learn who speaks each line, and in what scene"
+    )
+    add_audio_track(parser)
     add_memory_options(parser)
 
 
@@ -28,7 +35,13 @@ def add_memory_options(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     languages = options.source_language, options.target_language
-    harvest = read_pairs(options.source, options.target, languages)
+    perceiving = None
+    if video := options.video:
+        from engine.cli.perceiving import perceive
+
+        track = audio_track(options, probe(video))
+        perceiving = partial(perceive, video, track, open_series(options.series))
+    harvest = read_pairs(options.source, options.target, languages, perceiving)
     with open_memory(options.memory, options.series, create=True) as store:
         report = harvest.teach(store)
     for notice in harvest.notices:

@@ -13,7 +13,9 @@ from engine import languages
 from engine.cli import notify
 from engine.cli.progress import download_bar
 from engine.cli.translate_files import Errand, plan, read
+from engine.cli.video_files import add_audio_track, audio_track
 from engine.errors import UserError
+from engine.media.probe import probe
 from engine.memory.series import open_series
 from engine.subtitles import formats
 from engine.subtitles.cue import Cue
@@ -40,7 +42,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="OUT",
         help="a file, or a folder for several (default: NAME.L.srt beside each input)",
     )
-    add("--video", metavar="V", type=Path, help="with no IN, the video whose subtitles to take")
+    add("--video", metavar="V", type=Path, help="use its sound and picture; with no IN, as IN")
+    add_audio_track(parser)
+    add("--speech-model", metavar="M", help="transcribes a video that has no subtitles")
     add("--model", metavar="M", help="a catalogue or hub name, or a folder")
     memory = parser.add_mutually_exclusive_group()
     memory.add_argument("--memory", metavar="FILE", type=Path, help="(default: the series' own)")
@@ -73,12 +77,14 @@ def run(arguments: argparse.Namespace) -> int:
     series = open_series(setup.series)
     inputs = arguments.inputs or [arguments.video]
     errands, failed = plan(inputs, arguments.output, setup, series, arguments.target)
+    if arguments.video and len(errands) > 1:
+        raise UserError(f"{arguments.video}: --video goes with one input, not {len(errands)}")
 
     workbench = Workbench()
     refusals: dict[str, UserError] = {}
     for errand in errands:
         try:
-            _translate(errand, setup, workbench, refusals, arguments.encoding)
+            _translate(errand, setup, workbench, refusals, arguments)
         except UserError as error:
             notify(f"subloom: {error}")
             failed += 1
@@ -90,11 +96,20 @@ def _translate(
     setup: Setup,
     workbench: Workbench,
     refusals: dict[str, UserError],
-    encoding: str | None,
+    arguments: argparse.Namespace,
 ) -> None:
-    path = errand.source
+    path, video = errand.source, arguments.video or errand.video
     errand.check_output()
-    file = read(path, setup, encoding)
+    if video and errand.output.exists() and errand.output.samefile(video):
+        raise UserError(f"{video}: the translation would replace it; name another file with -o")
+    track = audio_track(arguments, probe(video)) if video else None
+    file = read(path, setup, arguments.encoding)
+    if file is None:
+        from engine.cli.transcribe import transcribed
+
+        notify(f"{path}: has no subtitles as text, beside it or inside it, so it is transcribed")
+        heard = transcribed(probe(path), setup.source or None, arguments.speech_model, track)
+        file, setup = formats.SubtitleFile(heard.cues), replace(setup, source=heard.language)
     if not file.cues:
         raise UserError(f"{path}: has no cues")
     source = setup.source or detect_language(file.cues, path)
@@ -115,7 +130,13 @@ def _translate(
     for problem in file.problems:
         notify(f"{path}: {problem}")
     title = f"{path.name} ({languages.name(source)})"
-    cues = _drafted(pipeline, file.cues, title)
+    cues = [replace(cue, id=row) for row, cue in enumerate(file.cues)]
+    if video:
+        from engine.cli.perceiving import perceive
+
+        signals = perceive(video, track, open_series(setup.series), cues)
+        pipeline = replace(pipeline, signals=signals)
+    cues = _drafted(pipeline, cues, title)
     errand.check_output()
     translated = [replace(cue, source=cue.target) for cue in cues]
     header = re.sub(r"(?m)^Language: .*", f"Language: {setup.target}", file.header, count=1)
@@ -133,8 +154,7 @@ def _open(workbench: Workbench, setup: Setup) -> Pipeline:
 def _drafted(pipeline: Pipeline, cues: list[Cue], title: str) -> list[Cue]:
     with tqdm(desc=title, total=len(cues), unit=" cues") as bar:
         drafted = pipeline.translate(
-            [replace(cue, id=row) for row, cue in enumerate(cues)],
-            progress=lambda share: bar.update(int(share * len(cues)) - bar.n),
+            cues, progress=lambda share: bar.update(int(share * len(cues)) - bar.n)
         )
         bar.update(len(cues) - bar.n)
     return drafted

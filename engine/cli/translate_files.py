@@ -25,6 +25,8 @@ class Errand:
     may_replace: bool = False
     # One of several, so that there is nothing wrong with its needing no translation.
     is_optional: bool = False
+    # The video that was named in place of its subtitles.
+    video: Path | None = None
 
     def check_output(self) -> None:
         if not self.source.exists():
@@ -53,20 +55,23 @@ def plan(
         named = Path(output)
         if not (is_batch or named.is_dir() or output.endswith(("/", os.sep))):
             formats.format_for(named)
-            return [Errand(_subtitles_of(inputs[0], setup), named, may_replace=True)], 0
+            source = _subtitles_of(inputs[0], setup)
+            return [Errand(source, named, may_replace=True, video=_video(inputs[0]))], 0
         if named.is_file() or (not named.exists() and named.suffix.lower() in formats.EXTENSIONS):
             raise UserError(f"{named}: with several inputs, -o names a folder")
         named.mkdir(parents=True, exist_ok=True)
         folder = named
 
     sources: dict[Path, bool] = {}  # With whether a folder's listing found it.
+    videos: dict[Path, Path | None] = {}
     refused = 0
     for path in inputs:
         try:
             if path.is_dir():
                 sources = {**dict.fromkeys(_listing(path), True), **sources}
             else:
-                sources[_subtitles_of(path, setup)] = False
+                source = _subtitles_of(path, setup)
+                sources[source], videos[source] = False, videos.get(source) or _video(path)
         except UserError as error:
             notify(f"subloom: {error}")
             refused += 1
@@ -93,12 +98,13 @@ def plan(
         elif sources[source] and place.exists():
             notify(f"{source}: skipped, as {place.name} exists already")
         else:
-            errands[place.absolute()] = Errand(source, place, is_optional=is_batch)
+            errands[place.absolute()] = Errand(source, place, False, is_batch, videos.get(source))
     return sorted(errands.values(), key=lambda errand: errand.source), refused
 
 
-def read(path: Path, setup: Setup, encoding: str | None) -> formats.SubtitleFile:
-    if path.suffix.lower() not in MEDIA_EXTENSIONS:
+def read(path: Path, setup: Setup, encoding: str | None) -> formats.SubtitleFile | None:
+    """None for a video with no subtitles that can be read as text."""
+    if not _video(path):
         return formats.read(path, encoding)
     from engine.media.embedded import best_track, read_embedded
     from engine.media.probe import probe
@@ -106,8 +112,8 @@ def read(path: Path, setup: Setup, encoding: str | None) -> formats.SubtitleFile
     media = probe(path)
     spoken = {track: languages.recognise(track.language or "") for track in media.subtitle_tracks}
     track = best_track(media)
-    if track is None:
-        raise UserError(f"{path}: has no subtitles, beside it or inside it")
+    if track is None or track.is_pictures:
+        return None
     if spoken[track] == setup.target or (setup.source and spoken[track] != setup.source):
         texts = [other for other in spoken if not other.is_pictures and not other.is_forced]
         fitting = (t for t in texts if _fits(spoken[t], setup))
@@ -115,9 +121,13 @@ def read(path: Path, setup: Setup, encoding: str | None) -> formats.SubtitleFile
     return read_embedded(media, track)
 
 
+def _video(path: Path) -> Path | None:
+    return path if path.suffix.lower() in MEDIA_EXTENSIONS else None
+
+
 def _subtitles_of(path: Path, setup: Setup) -> Path:
     """The subtitles beside a video; the video itself if they must come from inside it."""
-    if path.suffix.lower() not in MEDIA_EXTENSIONS or not path.is_file():
+    if not _video(path) or not path.is_file():
         return path
     beside = find_subtitles(path)
     return next((file for file in beside if _fits(languages.from_file_name(file), setup)), path)
