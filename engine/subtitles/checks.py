@@ -38,7 +38,7 @@ class Rule(StrEnum):
 
 TIMING_RULES = frozenset({Rule.DURATION, Rule.OVERLAP, Rule.GAP})
 
-_FILM_FPS = 24.0
+FILM_FPS = 24.0
 # A fix that moves an out-time further could part the cue from its speech.
 _MAX_FIX_MS = 500
 _PLACEMENT = re.compile(r"\\an?[4-9]|\\a1[01]|\\(?:pos|move)\([^)]*\)|\bline:\S+")
@@ -239,7 +239,7 @@ class Checker:
             yield _Fault(Rule.DURATION, message)
         if following is None:
             return
-        frame_ms = 1000 / (self.frame_rate or _FILM_FPS)
+        frame_ms = 1000 / (self.frame_rate or FILM_FPS)
         gap_ms, wanted = following.start_ms - cue.end_ms, profile.min_gap_frames
         frames = round(gap_ms / frame_ms)
         end_ms = following.start_ms - round(wanted * frame_ms)
