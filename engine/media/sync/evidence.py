@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from engine.media.sync.listening import Speech
+from engine.media.listening import Speech
 
 TICK_MS = 16
 # Subtitlers start a cue a frame or so before its speech, and the model hears the speech as late.

@@ -6,9 +6,9 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from engine.errors import UserError
+from engine.media.listening import Speech, listen
 from engine.media.probe import Media
 from engine.media.sync.evidence import TICK_MS, Evidence
-from engine.media.sync.listening import Speech, listen
 from engine.media.sync.retiming import Retiming
 from engine.media.sync.search import Fit, best_fit
 from engine.subtitles import markup
