@@ -49,3 +49,21 @@ def t5_model(t5_folder, tmp_path_factory):
     from engine.models.model import load_model
 
     return load_model(t5_folder, "en", "de", tmp_path_factory.mktemp("t5"))
+
+
+@pytest.fixture(scope="session")
+def roberta_folder():
+    from huggingface_hub import snapshot_download
+
+    files = ["config.json", "tokenizer.json", "model.safetensors"]
+    return Path(snapshot_download("FacebookAI/roberta-base", allow_patterns=files))
+
+
+@pytest.fixture
+def english_encoder(roberta_folder, home):
+    """Installs the real encoder of the English corrector in this test's home."""
+    from engine.models import shelf
+
+    folder = shelf.folder_of("FacebookAI/roberta-base")
+    folder.parent.mkdir(exist_ok=True)
+    folder.symlink_to(roberta_folder, target_is_directory=True)

@@ -1,0 +1,110 @@
+"""After training: the GRNN's patterns and the weights of the evidence, from unseen sentences."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from engine.correct.learned.lexicon import Lexicon
+from engine.correct.learned.output import cluster
+from engine.correct.learned.reader import Reader
+from engine.correct.learned.search import EVIDENCE, Search
+from engine.correct.learned.slips import Example
+from engine.correct.learned.tagger import KEY_WIDTH, Tagger, Tags
+from engine.correct.learned.trained import Trained
+from engine.correct.learned.training import labels
+from engine.correct.learned.words import KINDS, Operation
+from engine.train.lora import learned
+
+_PATTERNS = 1536
+_AT_ONCE = 256
+# Real text has far fewer errors than ours, so a false alarm weighs as much as many repairs.
+_FALSE_ALARM_WEIGHT = 8.0
+_SHRINKAGE = 2.0
+
+
+@dataclass(frozen=True, slots=True)
+class Sample:
+    """The first edits tried in some sentences, a row for each."""
+
+    sentences: int
+    owners: Tensor
+    operations: Tensor
+    keys: Tensor
+    evidence: Tensor
+    # Whether the edit mends a made-up error exactly.
+    mends: Tensor
+
+
+def sample(search: Search, examples: Sequence[Example]) -> Sample:
+    owners, operations, keys, evidence, mends = [], [], [torch.empty(0, KEY_WIDTH)], [], []
+    for start in range(0, len(examples), _AT_ONCE):
+        some = examples[start : start + _AT_ONCE]
+        for owner, trials in enumerate(search.trials(search.read([e.words for e in some])), start):
+            for trial in trials:
+                owners.append(owner)
+                operations.append(trial.edit.operation)
+                keys.append(trial.key[None].clone())
+                evidence.append(trial.evidence)
+                mends.append(examples[owner].is_mended_by(trial.edit))
+    whole = (torch.tensor(numbers, dtype=torch.long) for numbers in (owners, operations))
+    rows = torch.cat(keys), torch.tensor(evidence).view(-1, EVIDENCE), torch.tensor(mends).bool()
+    return Sample(len(examples), *whole, *rows)
+
+
+def by_softmax(tags: Tags) -> Tensor:
+    return tags.logits.softmax(-1)
+
+
+def fit(
+    reader: Reader,
+    state: dict[str, Tensor],
+    lexicon: Lexicon,
+    faulty: Sequence[Example],
+    clean: Sequence[Example],
+) -> Trained:
+    """`state` is the trained tagger's. It runs in int8 here, as it will for users."""
+    tagger = Tagger(reader.encoder).eval()
+    tagger.load_state_dict(state, strict=False)
+    search = Search(reader, tagger, lexicon, by_softmax)
+    keys, chances = [], []
+    for start in range(0, len(faulty), _AT_ONCE):
+        for reading in search.read([each.words for each in faulty[start : start + _AT_ONCE]]):
+            keys.append(reading.tags.keys)
+            chances.append(reading.chances)
+    # A cluster is too small to count its rare errors, so the softmax layer's guess is added.
+    outputs = (functional.one_hot(labels(faulty), len(KINDS)) + torch.cat(chances)) / 2
+    all_keys = torch.cat(keys)
+    usual_length = all_keys.norm(dim=1).mean()
+    tagger.key_scale /= usual_length
+    patterns = cluster(all_keys / usual_length, outputs, _PATTERNS)
+    weights = weigh(sample(search, faulty[: len(faulty) // 3]), sample(search, clean))
+    return Trained(learned(tagger), patterns, weights, lexicon)
+
+
+def weigh(faulty: Sample, clean: Sample) -> Tensor:
+    """A logistic regression for each operation, drawn towards what they have in common."""
+    evidence, operations, mends = (
+        torch.cat([getattr(part, name) for part in (faulty, clean)])
+        for name in ("evidence", "operations", "mends")
+    )
+    importance = torch.ones(len(mends))
+    importance[len(faulty.mends) :] = _FALSE_ALARM_WEIGHT
+    shared = torch.zeros(EVIDENCE, requires_grad=True)
+    own = torch.zeros(len(Operation), EVIDENCE, requires_grad=True)
+    optimiser = torch.optim.LBFGS([shared, own], max_iter=300, line_search_fn="strong_wolfe")
+
+    def loss() -> Tensor:
+        optimiser.zero_grad()
+        scores = ((shared + own)[operations] * evidence).sum(1)
+        total = functional.binary_cross_entropy_with_logits(
+            scores, mends.float(), importance, reduction="sum"
+        )
+        total = total + _SHRINKAGE * (own[:, :-1].square().sum() * 20 + shared.square().sum())
+        total.backward()
+        return total
+
+    optimiser.step(loss)
+    return (shared + own).detach()

@@ -1,0 +1,88 @@
+"""The trained corrector at work: the best edit of each sentence, again until none is good."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import torch
+from torch import Tensor
+
+from engine.correct.correction import Correction, Sentence, Verdict
+from engine.correct.learned.passage import change, stretches
+from engine.correct.learned.reader import Reader
+from engine.correct.learned.search import Reading, Search, Trial
+from engine.correct.learned.stored import Settings
+from engine.correct.learned.tagger import Tagger, Tags
+from engine.correct.learned.taste import Taste
+from engine.correct.learned.trained import Trained
+
+_MOST_EDITS = 6
+# A reading holds the encoder's states, so only so many are kept at a time.
+_AT_ONCE = 256
+
+
+class Corrector:
+    def __init__(self, reader: Reader, trained: Trained, settings: Settings) -> None:
+        self.trained, self.settings = trained, settings
+        tagger = Tagger(reader.encoder).requires_grad_(False).eval()
+        tagger.load_state_dict(trained.tagger, strict=False)
+        self.search = Search(reader, tagger, trained.lexicon, self.chances)
+        self._taste = Taste(self._keys_of)
+
+    def chances(self, tags: Tags) -> Tensor:
+        return self.trained.patterns.chances(tags.keys, self.settings.sigma, self.settings.lambda_)
+
+    def teach(self, verdicts: Sequence[Verdict]) -> None:
+        """Make these all the user's verdicts, oldest first."""
+        self._taste.teach(verdicts)
+
+    def correct(self, sentences: Sequence[Sentence]) -> list[list[Correction]]:
+        found: list[list[Correction]] = [[] for _ in sentences]
+        for owners, readings in self.readings(sentences):
+            for _ in range(_MOST_EDITS):
+                mended = [
+                    (owner, reading)
+                    for owner, trials in zip(owners, self.search.trials(readings), strict=True)
+                    if (reading := self._take_best(sentences[owner].text, trials, found[owner]))
+                ]
+                owners, readings = [owner for owner, _ in mended], [each for _, each in mended]
+        return [sorted(each, key=lambda correction: correction.start) for each in found]
+
+    def readings(self, sentences: Sequence[Sentence]) -> Iterator[tuple[list[int], list[Reading]]]:
+        """A few hundred stretches at a time, each with the number of its sentence."""
+        parts = [
+            (number, words)
+            for number, sentence in enumerate(sentences)
+            for words in stretches(sentence, self.trained.lexicon.capital_nouns)
+        ]
+        for start in range(0, len(parts), _AT_ONCE):
+            owners, words = zip(*parts[start : start + _AT_ONCE], strict=True)
+            yield list(owners), self.search.read(words)
+
+    def _take_best(self, text: str, trials: list[Trial], taken: list[Correction]) -> Reading | None:
+        """Add the best trial to `taken` if it is good enough, and return the mended reading."""
+        best, highest = None, 0.0
+        for trial in trials:
+            correction = Correction(*change(text, trial.before.words, trial.edit), trial.kind)
+            score = self.trained.weights[trial.edit.operation] @ torch.tensor(trial.evidence)
+            margin = float(score) - self.settings.threshold
+            margin += self._taste.shift(text, correction, trial.key)
+            if margin > highest and not any(_clash(correction, other) for other in taken):
+                best, highest = (correction, trial.after), margin
+        if not best:
+            return None
+        taken.append(replace(best[0], confidence=1 / (1 + math.exp(-highest / 2))))
+        return best[1]
+
+    def _keys_of(self, verdicts: list[Verdict]) -> list[Tensor]:
+        keys: dict[int, Tensor] = {}
+        for owners, readings in self.readings([Sentence(each.sentence) for each in verdicts]):
+            for owner, reading in zip(owners, readings, strict=True):
+                for word, key in zip(reading.words, reading.tags.keys, strict=True):
+                    if word.end > verdicts[owner].correction.start and owner not in keys:
+                        keys[owner] = key.clone()
+        return [keys[number] for number in range(len(verdicts))]
+
+
+def _clash(one: Correction, other: Correction) -> bool:
+    return one.start == other.start or (one.start < other.end and other.start < one.end)

@@ -1,0 +1,166 @@
+"""From the words that the GRNN suspects to edits, each with the evidence for it."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+import torch
+from torch import Tensor
+
+from engine.correct.learned.lexicon import Lexicon
+from engine.correct.learned.output import likeliest_kind, odds
+from engine.correct.learned.reader import Gap, Pieces, Reader
+from engine.correct.learned.tagger import Rivals, Tagger, Tags
+from engine.correct.learned.words import Edit, Operation, Words, opens_sentence
+from engine.models.model import in_batches
+
+# Every suspect costs two or more readings of its sentence, so only the likeliest are tried.
+_LEAST_ODDS = -1.0
+_MOST_SUSPECTS = 3
+_MOST_RIVALS = 3
+_RIVAL_WITHIN = 4.0
+_LEAST_FIT = -15.0
+# The length of `Trial.evidence`.
+EVIDENCE = 8
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    words: Words
+    tags: Tags
+    chances: Tensor  # (words, kinds)
+
+
+@dataclass(slots=True)
+class Trial:
+    """An edit, and what speaks for it. All the evidence is in logarithms."""
+
+    before: Reading
+    edit: Edit
+    # The GRNN's, for this operation at this word.
+    odds: float
+    # The words that might be written, and the tagger's belief in each.
+    options: dict[str, float] = field(default_factory=dict)
+    # The pretrained encoder's belief in the new word and in the old one, each unseen.
+    new_fit: float = 0.0
+    old_fit: float = 0.0
+    after: Reading = field(init=False)
+
+    @property
+    def key(self) -> Tensor:
+        return self.before.tags.keys[self.edit.at]
+
+    @property
+    def kind(self) -> str:
+        return likeliest_kind(self.before.chances[self.edit.at], self.edit.operation)
+
+    @property
+    def evidence(self) -> list[float]:
+        """The GRNN's odds come first. The last is constant, for the operation's own bias."""
+        was, left = (_wrongness(reading.tags) for reading in (self.before, self.after))
+        near = left[max(self.edit.at - 1, 0) : self.edit.at + 2]
+        relief = was.sigmoid().sum() - left.sigmoid().sum()
+        gain = min(max(self.new_fit - self.old_fit, -4), 8)
+        choice = self.options.get(self.edit.text, 0.0)
+        fits = max(self.new_fit, _LEAST_FIT), max(self.old_fit, _LEAST_FIT)
+        return [self.odds, choice, *fits, gain, float(near.max()), float(relief.clamp(-1, 1)), 1.0]
+
+
+@dataclass(frozen=True, slots=True)
+class Search:
+    reader: Reader
+    tagger: Tagger
+    lexicon: Lexicon
+    # Gives each word's chance of each kind of edit.
+    output: Callable[[Tags], Tensor]
+
+    def read(self, sentences: Sequence[Words]) -> list[Reading]:
+        @torch.no_grad()
+        def tag(batch: list[tuple[Words, list[Pieces]]]) -> list[Reading]:
+            tags, readings, start = self.tagger([pieces for _, pieces in batch]), [], 0
+            chances = self.output(tags)
+            for words, _ in batch:
+                rows = slice(start, start := start + len(words))
+                readings.append(Reading(words, tags[rows], chances[rows]))
+            return readings
+
+        pairs = [(words, self.reader.sentence(words)) for words in sentences]
+        return in_batches(pairs, [sum(map(len, pieces)) for _, pieces in pairs], tag)
+
+    @torch.no_grad()
+    def trials(self, readings: Sequence[Reading]) -> list[list[Trial]]:
+        found = [self._suspects(reading) for reading in readings]
+        trials = [trial for each in found for trial in each]
+        self._choose_rivals([t for t in trials if t.edit.operation == Operation.REPLACE])
+        self._fit([trial for trial in trials if trial.edit.operation != Operation.SWAP])
+        mended = self.read([trial.edit.applied_to(trial.before.words) for trial in trials])
+        for trial, reading in zip(trials, mended, strict=True):
+            trial.after = reading
+        return found
+
+    def _suspects(self, reading: Reading) -> list[Trial]:
+        scores = odds(reading.chances)
+        scores[:, Operation.KEEP] = _LEAST_ODDS
+        trials = [
+            Trial(reading, Edit(at, Operation(operation)), float(scores[at, operation]))
+            for at, operation in (scores > _LEAST_ODDS).nonzero().tolist()
+        ]
+        possible = [trial for trial in trials if self._is_possible(reading.words, trial.edit)]
+        return sorted(possible, key=lambda trial: -trial.odds)[:_MOST_SUSPECTS]
+
+    def _is_possible(self, words: Words, edit: Edit) -> bool:
+        at, word = edit.at, words[edit.at]
+        if edit.operation == Operation.REPLACE:
+            return word.free and bool(self.lexicon.rivals(words, at))
+        if opens_sentence(words, at):
+            return False
+        if edit.operation == Operation.INSERT:
+            return bool(self.lexicon.missing) and (word.free or words[at - 1].free)
+        if edit.operation == Operation.DELETE:
+            doubled = word.text.isalpha() and word.text.lower() == words[at - 1].text.lower()
+            return word.free and (doubled or word.text in self.lexicon.extra)
+        pair = words[at : at + 2]
+        return len({each.text for each in pair if each.free and each.text[0].isalpha()}) == 2
+
+    def _choose_rivals(self, trials: list[Trial]) -> None:
+        if not trials:
+            return
+        places = [(trial.before.words, trial.edit.at) for trial in trials]
+        rivals = [Rivals.of(self.reader, *place, self.lexicon.rivals(*place)) for place in places]
+        rows = Tags.stack([trial.before.tags[trial.edit.at] for trial in trials])
+        for trial, each, scores in zip(
+            trials, rivals, self.tagger.choose(rows, rivals), strict=True
+        ):
+            best, indices = (top.tolist() for top in scores.topk(min(_MOST_RIVALS, len(scores))))
+            trial.options = {
+                each.texts[index]: score
+                for score, index in zip(best, indices, strict=True)
+                if score > best[0] - _RIVAL_WITHIN
+            }
+
+    def _fit(self, trials: list[Trial]) -> None:
+        gaps = [self._gap(trial) for trial in trials]
+        for trial, fits in zip(trials, self.reader.fits(gaps), strict=True):
+            if trial.edit.operation != Operation.INSERT:
+                trial.old_fit = fits.pop()
+            if trial.options:
+                fit = dict(zip(trial.options, fits, strict=True))
+                # The tagger has seen the wrong word, which tells more than the gap alone.
+                text = max(fit, key=lambda text: trial.options[text] + fit[text] / 2)
+                trial.edit, trial.new_fit = (
+                    Edit(trial.edit.at, trial.edit.operation, text),
+                    fit[text],
+                )
+
+    def _gap(self, trial: Trial) -> Gap:
+        words, at = trial.before.words, trial.edit.at
+        if trial.edit.operation != Operation.INSERT:
+            return self.reader.gap(words, at, [*trial.options, words[at].text])
+        comma = trial.kind == "comma"
+        texts = [text for text in self.lexicon.missing if (text == ",") == comma]
+        trial.options = dict.fromkeys(texts or self.lexicon.missing, 0.0)
+        return self.reader.gap_before(words, at, list(trial.options))
+
+
+def _wrongness(tags: Tags) -> Tensor:
+    """Each word's log-odds of needing any edit, by the softmax layer."""
+    return tags.logits[:, 1:].logsumexp(1) - tags.logits[:, 0]
