@@ -20,7 +20,8 @@ COMMANDS = {
     "export": "write a video with subtitles, as a track or burnt in",
     "learn": "teach the memory from earlier translations",
     "memory": "list, search, edit, import, export or forget confirmed lines",
-    "tune": "tune the memory on your confirmed lines",
+    "tune": "tune the memory or the corrector on your own lines",
+    "train": "train a grammar corrector for a language, from correct text",
     "models": "list, download, import or remove translation models",
 }
 

@@ -1,11 +1,11 @@
-"""subloom tune memory: fit the GRNN to your own confirmed lines."""
+"""subloom tune: fit the memory's GRNN to your own confirmed lines, or the corrector's."""
 
 import argparse
 from dataclasses import asdict
 from typing import TYPE_CHECKING
 
 from engine import languages
-from engine.cli import notify
+from engine.cli import notify, tune_corrector
 from engine.cli.learn import add_memory_options
 from engine.errors import UserError
 from engine.memory.series import open_memory
@@ -22,11 +22,19 @@ def configure(parser: argparse.ArgumentParser) -> None:
     memory.add_argument("--from", dest="source", metavar="L", help="default: the largest pair's")
     memory.add_argument("--to", dest="target", metavar="L")
     memory.add_argument("--model", metavar="M", help="the model that you translate with")
-    memory.add_argument("--seed", type=_natural, default=0, metavar="N")
-    memory.add_argument("--reset", action="store_true", help="go back to the shipped settings")
+    corrector = targets.add_parser("corrector", help="its GRNN's sigma and lambda, and threshold")
+    tune_corrector.configure(corrector)
+    for target, tune in (memory, _tune_memory), (corrector, tune_corrector.run):
+        target.add_argument("--seed", type=_natural, default=0, metavar="N")
+        target.add_argument("--reset", action="store_true", help="go back to the shipped settings")
+        target.set_defaults(tune=tune)
 
 
 def run(options: argparse.Namespace) -> int:
+    return options.tune(options)
+
+
+def _tune_memory(options: argparse.Namespace) -> int:
     from tqdm import tqdm
 
     from engine.translate.loading import open_translator

@@ -2,7 +2,7 @@
 
 import tomllib
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -10,7 +10,7 @@ import regex
 
 from engine.correct.learned import word_lists
 from engine.correct.learned.lexicon import Confusion, Lexicon, members
-from engine.correct.learned.words import OPERATIONS, Operation, Words
+from engine.correct.learned.words import OPERATIONS, Operation, Words, split
 from resources import RESOURCES
 
 _FOLDER = RESOURCES / "correctors" / "recipes"
@@ -42,9 +42,8 @@ class Habit:
 
 
 class Recipe:
-    def __init__(self, language: str, counts: Counter[str]) -> None:
-        """`counts` are those of the words of the clean text."""
-        self.counts = counts
+    def __init__(self, language: str, texts: Iterable[str]) -> None:
+        self.counts = counts = Counter(word.text for text in texts for word in split(text))
         self._data = _read(language)
         self._gap = "" if self._data.get("unspaced") else " "
         common = [word for word, _ in counts.most_common(500) if word.islower() and word.isalpha()]

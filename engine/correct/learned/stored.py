@@ -14,6 +14,8 @@ from engine.models.layout import read_json
 from resources import RESOURCES
 
 VERSION = 1
+# In 100 lines. The rest of the one in 100 is left for spelling, and for text of another kind.
+FALSE_ALARMS = 0.6
 _SUFFIX = ".safetensors"
 
 
@@ -27,6 +29,9 @@ class Settings:
     def __post_init__(self) -> None:
         if not all(map(math.isfinite, astuple(self))) or self.sigma <= 0:
             raise ValueError("settings out of range")
+
+    def __str__(self) -> str:
+        return f"sigma {self.sigma:g}, lambda {self.lambda_:g}, threshold {self.threshold:g}"
 
 
 @dataclass(frozen=True, slots=True)

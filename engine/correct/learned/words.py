@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import IntEnum
-from os.path import commonprefix
 
 import regex
+from rapidfuzz.distance import Prefix
 
 from engine.correct.correction import REASONS
 
@@ -103,7 +103,7 @@ def opens_sentence(words: Words, at: int) -> bool:
 
 def rewrite(wrong: str, right: str) -> str:
     """The change of ending, which walks to walk shares with cats to cat."""
-    shared = len(commonprefix([wrong.lower(), right.lower()]))
+    shared = Prefix.similarity(wrong.lower(), right.lower())
     return f"{wrong[shared:]}>{right[shared:]}".lower()
 
 
