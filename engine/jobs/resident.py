@@ -115,8 +115,10 @@ class Resident:
         with self._lock:
             if ticket not in self._open:
                 return
-            if self._open == {ticket} == {self._downloading}:
+            if self._open - self._listeners.keys() == {ticket} == {self._downloading}:
                 self._stop()  # A download has no batches to stop between.
+                for waiting in sorted(self._open - {ticket}):
+                    self._end(Ended(waiting, Outcome.CANCELLED))
             else:
                 self._outbox.put(Cancel(ticket))
             self._end(Ended(ticket, Outcome.CANCELLED))

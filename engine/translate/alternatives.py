@@ -18,20 +18,22 @@ _WORD = regex.compile(r"\p{Han}{2}|\p{L}{3,}")
 
 def alternatives(pipeline: Pipeline, cues: Sequence[Cue], row: int) -> list[tuple[Draft, ...]]:
     """Each is a draft for every cue of the sentence that the user has not made their own."""
-    group = group_at(cues, row, pipeline.source)
+    group = group_at(cues, row, pipeline.source, pipeline.signals)
     own = [replace(c, state=State.DRAFT) if c.id == cues[row].id else c for c in group.cues]
     # Alone, the group would be weighed anew without its neighbours.
     own = [replace(cue, joins_next=True) for cue in own]
     runners_up = _RunnersUp(pipeline.translator)
-    pipeline = replace(pipeline, translator=runners_up, memory=None)
+    second_best = replace(pipeline, translator=runners_up)
     seen, found = {wording(cues[row].target)}, []
     for rank in range(2 * MOST):
         runners_up.rank = rank
-        drafts = tuple(draft for batch in pipeline.drafts(own) for draft in batch.drafts)
+        drafts = tuple(draft for batch in second_best.drafts(own) for draft in batch.drafts)
         text = wording(next(draft.text for draft in drafts if draft.id == cues[row].id))
         if text not in seen:
             seen.add(text)
             found.append(drafts)
+    if pipeline.memory and not found:  # The memory had the very sentence, and no beam was run.
+        return alternatives(replace(pipeline, memory=None), cues, row)
     return found[:MOST]
 
 

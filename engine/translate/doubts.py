@@ -8,5 +8,6 @@ TOO_LONG = "The translation is much longer than the source"
 MISPLACED = "A link, name or symbol was put back by position"
 NUMBERS = "The numbers differ from the source's"
 ALONE = "Translated apart from the rest of its sentence"
+UNSURE = "The model was unsure of this translation"
 
-ALL = (EMPTY, LOOPING, UNTRANSLATED, TOO_SHORT, TOO_LONG, MISPLACED, NUMBERS, ALONE)
+ALL = (EMPTY, LOOPING, UNTRANSLATED, TOO_SHORT, TOO_LONG, MISPLACED, NUMBERS, ALONE, UNSURE)

@@ -188,7 +188,7 @@ class Drafter:
             return Rendering(label)
         rendering = yield from renderer.render(label)
         name = rendering.text.rstrip(".。!")
-        return Rendering(label) if rendering.doubts else replace(rendering, text=name)
+        return Rendering(label) if rendering.is_faulty else replace(rendering, text=name)
 
     def _finish(self, sheet: _Sheet) -> Task[Draft]:
         cue, layout = sheet.cue, sheet.layout

@@ -23,6 +23,7 @@ GRAVITY = {
     doubts.TOO_LONG: 3,
     doubts.MISPLACED: 2,
     doubts.NUMBERS: 1,
+    doubts.UNSURE: 0,
 }
 
 

@@ -10,6 +10,7 @@ from engine.memory.learner import Learner
 from engine.models.model import Model
 from engine.models.search import Breadth
 from engine.models.terms import Demands
+from engine.models.transformer import Transformer
 from engine.translate.neural_search import Attempt, Searcher, Sentence
 from engine.translate.translator import Candidate, Request
 
@@ -21,6 +22,9 @@ _MISFIT = 6.0
 _LEEWAY = 3
 # Of the free draft's length. A term may be shorter than the words that it replaces.
 _LEAST_LENGTH = 0.7
+# Below this confidence a draft is worth a look. Models other than T5 were trained with label
+# smoothing, which lowers all of their probabilities.
+_UNSURE_T5, _UNSURE = 0.58, 0.35
 
 
 @dataclass(slots=True)
@@ -141,12 +145,16 @@ class NeuralTranslator:
         request, demands = work.sentence.request, work.sentence.demands
         if work.made:
             demands = Demands(self.model.vocabulary.target, work.required, ())
+        network = self.model.network
+        is_t5 = isinstance(network, Transformer) and network.shape.rms_norm
+        least = _UNSURE_T5 if is_t5 else _UNSURE
         taught = [correction.line for correction in work.made]
         return [
             Candidate(
                 demands.as_typed(attempt.text),
                 math.exp(attempt.hypothesis.score),
                 tuple(dict.fromkeys((*taught, *work.attempts[0].shaped_by))),
+                is_unsure=math.exp(attempt.hypothesis.score) < least,
             )
             for attempt in work.attempts
         ] or [Candidate(request.prefix, 0.0)]

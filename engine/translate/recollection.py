@@ -87,7 +87,7 @@ class Recollection:
         """Whether a new translation differs by one word, in which the rivals are on its side."""
         ours, theirs = self._stems(fresh.text, 1), self._stems(recalled.text, 1)
         new, gone = ours - theirs, theirs - ours
-        if fresh.doubts or not len(new) == len(gone) == 1:
+        if fresh.is_faulty or not len(new) == len(gone) == 1:
             return False
         written = [self._stems(line.target, 1) for line in rivals]
         return sum(new <= w for w in written) >= _WITNESSES and not any(gone <= w for w in written)

@@ -31,6 +31,10 @@ class Rendering:
     # Of a sentence from the memory: how the user divided it over its cues.
     cuts: str = ""
 
+    @property
+    def is_faulty(self) -> bool:
+        return any(doubt != doubts.UNSURE for doubt in self.doubts)
+
 
 @dataclass(frozen=True, slots=True)
 class Renderer:
@@ -123,6 +127,7 @@ class Renderer:
             translation = translation[:1].upper() + translation[1:]
         rest = replace(rest, lead="") if settled else rest
         translation = rest.restore(translation.upper() if shouted else translation, self.target)
+        faults = faults or [doubts.UNSURE] * best.is_unsure
         return Rendering(translation, tuple(faults), best.shaped_by)
 
     def _calm(self, text: str) -> str:

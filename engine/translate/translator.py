@@ -30,6 +30,8 @@ class Candidate:
     confidence: float
     # The memory's lines, by id, that steered it, strongest first.
     shaped_by: tuple[int, ...] = ()
+    # Its confidence is low for this kind of model.
+    is_unsure: bool = False
 
 
 class Translator(Protocol):
