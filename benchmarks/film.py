@@ -12,6 +12,7 @@ import time
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
+from typing import IO
 
 import psutil
 
@@ -35,17 +36,18 @@ def lengthen(film: formats.SubtitleFile, times: int) -> formats.SubtitleFile:
     return replace(film, cues=cues)
 
 
-def measure(source: Path, output: Path, model: str) -> tuple[float, int]:
+def measure(
+    arguments: list[str], output: IO[bytes] | None = None, good_codes: tuple[int, ...] = (0,)
+) -> tuple[float, int]:
     """Seconds, and the most bytes that the command and its children held at once."""
-    options = ["--to", "de", "--model", model, "--no-memory", "-o", str(output)]
     started, peak = time.perf_counter(), 0
-    command = psutil.Popen([sys.executable, "-m", "main", "translate", str(source), *options])
+    command = psutil.Popen([sys.executable, "-m", "main", *arguments], stdout=output)
     while command.poll() is None:
         with suppress(psutil.Error):
             family = [command, *command.children(recursive=True)]
             peak = max(peak, sum(process.memory_info().rss for process in family))
         time.sleep(0.02)
-    if command.returncode:
+    if command.returncode not in good_codes:
         raise subprocess.CalledProcessError(command.returncode, command.args)
     return time.perf_counter() - started, peak
 
@@ -63,7 +65,8 @@ def main() -> None:
         for times in arguments.times:
             long = lengthen(film, times)
             formats.write(long, source)
-            seconds, peak = measure(source, output, arguments.model)
+            options = ["--to", "de", "--model", arguments.model, "--no-memory", "-o", str(output)]
+            seconds, peak = measure(["translate", str(source), *options])
             pairs = zip(long.cues, formats.read(output).cues, strict=True)
             empty = sum(
                 bool(markup.plain(a.source)) > bool(markup.plain(b.source)) for a, b in pairs
