@@ -16,6 +16,7 @@ COMMANDS = {
     "translate": "translate subtitle files",
     "check": "check the grammar, spelling and style of subtitles",
     "dictionary": "list, add or remove words that the checks leave alone",
+    "transcribe": "make subtitles from a video's speech",
     "sync": "put subtitles in time with a video's speech",
     "export": "write a video with subtitles, as a track or burnt in",
     "learn": "teach the memory from earlier translations",

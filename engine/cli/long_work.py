@@ -2,7 +2,7 @@
 
 import signal
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from typing import Any
 
 from tqdm import tqdm
@@ -29,10 +29,17 @@ def run_job(name: object, work: Callable[..., Any], *arguments: Any, on_report: 
 
 
 @contextmanager
-def share_bar(title: str) -> Iterator[Callable[[float], None]]:
-    """Yield a function that takes the share done. The bar appears after the first report."""
+def stage_bars() -> Iterator[Callable[[str, float], None]]:
+    """Yield a function that takes a stage's name and the share done. Quick stages get no bar."""
     look = "{desc}: {percentage:3.0f}%|{bar}| {elapsed}<{remaining}"
-    with tqdm(desc=title, total=1, bar_format=look, delay=1e-3, mininterval=0, miniters=0) as bar:
-        yield lambda share: bar.update(share - bar.n)
-        if bar.n:
-            bar.update(1 - bar.n)
+    bars: dict[str, tqdm] = {}
+    with ExitStack() as shown:
+
+        def progress(stage: str, share: float) -> None:
+            if stage not in bars:
+                shown.close()
+                bar = tqdm(desc=stage, total=1, bar_format=look, delay=0.2, miniters=0)
+                bars[stage] = shown.enter_context(bar)
+            bars[stage].update(share - bars[stage].n)
+
+        yield progress

@@ -2,11 +2,12 @@
 
 import argparse
 from dataclasses import replace
+from functools import partial
 from operator import attrgetter
 from pathlib import Path
 
 from engine.cli import notify
-from engine.cli.long_work import share_bar
+from engine.cli.long_work import stage_bars
 from engine.cli.video_files import add_audio_track, audio_track, check_output, read_cues, write_cues
 from engine.errors import UserError
 from engine.media.probe import probe
@@ -31,10 +32,10 @@ def run(arguments: argparse.Namespace) -> int:
     file = read_cues(path, arguments.encoding, media)
     track = audio_track(arguments, media)
     try:
-        with share_bar("Listening") as progress:
-            retiming = find_retiming(file.cues, media, track, progress)
+        with stage_bars() as progress:
+            retiming = find_retiming(file.cues, media, track, partial(progress, "Listening"))
     except UserError as error:
-        raise UserError(f"{path}: {error}") from error
+        raise UserError(f"{path}: nothing was changed: {error}") from error
     cues = sorted(retiming.apply(file.cues), key=attrgetter("start_ms"))
     write_cues(replace(file, cues=cues), output, media)
     for sentence in retiming.describe(file.cues):

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from engine.errors import UserError
 from engine.media.audio import SAMPLE_RATE, read_audio
 from engine.media.probe import Media
 from engine.media.speech import STEP_MS, SpeechDetector, speech_spans
@@ -24,6 +25,8 @@ class Speech:
 
 def listen(media: Media, audio_track: int | None, report: Callable[[float], None]) -> Speech:
     """Reports the share that is done."""
+    if not media.audio_tracks:
+        raise UserError(f"{media.path}: has no sound")
     probabilities, powers = [], []
     heard_ms = 0
     with ThreadPoolExecutor(1) as reader:

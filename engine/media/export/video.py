@@ -77,6 +77,7 @@ def write_video(export: Export, scratch: Scratch, report: Callable[[float], None
     with run_command(media.path, command, scratch.folder, {_OUTPUT: scratch.file}) as progress:
         for time_ms in times_done(progress):
             report(media.share(time_ms))
+    report(1.0)
     with scratch.file.open("rb+") as written:
         os.fsync(written.fileno())  # Here, so that the window need not wait for the disk.
     return list(dict.fromkeys(plan.dropped))

@@ -37,19 +37,17 @@ def find_retiming(
     cues: Sequence[Cue], media: Media, audio_track: int | None, report: Callable[[float], None]
 ) -> Retiming:
     """Raises UserError rather than guess. Reports the share of the sound that has been heard."""
-    if not media.audio_tracks:
-        raise UserError(f"{media.path}: has no sound to go by; nothing was changed")
     times_ms = spoken_times(cues)
     if not len(times_ms):
-        raise UserError(f"{media.path}: no cue has speech to look for in it; nothing was changed")
+        raise UserError(f"{media.path}: no cue has speech to look for in it")
     speech = listen(media, audio_track, report)
     if np.diff(speech.spans_ms).sum() < _LEAST_SPEECH_MS:
-        raise UserError(f"{media.path}: no speech is heard in it; nothing was changed")
+        raise UserError(f"{media.path}: no speech is heard in it")
     if retiming := judge(times_ms, speech):
         return retiming
     raise UserError(
         f"{media.path}: the subtitles do not match its speech: they belong to another video, or "
-        "are too few to tell; nothing was changed"
+        "are too few to tell"
     )
 
 
