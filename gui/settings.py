@@ -26,6 +26,11 @@ class Settings:
     speed: str = "balanced"
     target_language: str = ""
     overlay: str = "translation"
+    checks_wording: bool = True
+    # The encoders whose download has been offered, which is done once.
+    offered_encoders: list[str] = field(default_factory=list)
+    reviews_in_film_order: bool = False
+    plays_clips: bool = True
     recent: list[str] = field(default_factory=list)
     # Qt's saved geometry and splitter states, in base 64.
     layout: dict[str, str] = field(default_factory=dict)

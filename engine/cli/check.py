@@ -3,11 +3,11 @@
 import argparse
 import json
 import sys
-from dataclasses import replace
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 from engine import languages
-from engine.cli import notify
+from engine.cli import check_wording, notify
 from engine.cli.convert import frame_rate
 from engine.errors import UserError
 from engine.subtitles import edits, formats, project
@@ -19,26 +19,39 @@ from engine.subtitles.pairing import share_out
 from engine.subtitles.profiles import load_profile
 from engine.subtitles.project import Project
 
-_KINDS = ("grammar", "spelling", "style")
+STYLE = "style"
+_KINDS = ("grammar", "spelling", STYLE)
+
+
+@dataclass(frozen=True, slots=True)
+class _Entry:
+    cue: int
+    kind: str
+    message: str
+    # The cue's text after this one fix, which may change only a time.
+    fixed: str | None
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("file", metavar="FILE", type=Path, help="subtitles in any format, or a project")
     add("--lang", metavar="L", help="their language (default: from a name such as film.de.srt)")
-    add("--only", metavar="KINDS", help="the kinds of check; this version has only style")
+    add("--only", metavar="KINDS", help="some of grammar,spelling,style (default: all)")
     add("--profile", metavar="P", help="netflix (default), netflix-children, bbc, ted or a file")
     add("--source", metavar="FILE", type=Path, help="the original, for numbers and missing cues")
     add("--from", dest="source_lang", metavar="L", help="its language (default: from its name)")
+    add("--series", metavar="NAME", help="the series whose glossary to keep to")
+    add("--glossary", metavar="FILE", type=Path, help="CSV, TSV or TBX (default: the series' own)")
     add("--lock-timing", action="store_true", help="change no time; report its faults apart")
     add("--fps", type=frame_rate, help="frames a second, for gaps (default: 24)")
     add("--encoding", metavar="E", help="the encoding of FILE (default: detected)")
     add("--json", action="store_true", help="print the findings as JSON")
-    add("--fix", action="store_true", help="make the safe fixes, and write the result to OUT")
+    add("--fix", action="store_true", help="make every fix, and write the result to OUT")
     add("-o", "--output", metavar="OUT", type=Path, help="the file that --fix writes")
 
 
 def run(arguments: argparse.Namespace) -> int:
+    kinds = _kinds(arguments.only)
     _check_usage(arguments)
     path = arguments.file
     if path.suffix.lower() == project.EXTENSION:
@@ -60,37 +73,70 @@ def run(arguments: argparse.Namespace) -> int:
     fps = arguments.fps or file.frame_rate
     checker = Checker(profile, source_language, fps, arguments.lock_timing or work.timing_locked)
 
-    findings, report = checker.check(cues) + missing, checker.report(cues)
-    if arguments.source:
-        # A fault at times that the source does not have is the translation's own.
-        times = {(cue.start_ms, cue.end_ms) for cue in sources}
-        own = {cue.id for cue in cues if (cue.start_ms, cue.end_ms) not in times}
-        findings += [finding for finding in report if finding.cue_id in own]
-        report = [finding for finding in report if finding.cue_id not in own]
-    findings.sort(key=lambda finding: finding.cue_id)
-
     if arguments.fix:
         project.refuse_to_replace(work.source_path, arguments.output)
-        _write_fixed(file, cues, checker, arguments)
-    _print(findings, cues, path, as_json=arguments.json)
+        if file.problems and _is_same(arguments.output, path):
+            raise UserError(f"{path}: {file.problems[0]}; write to another file, to lose nothing")
+    named = source_language or (
+        arguments.source_lang and languages.normalise(arguments.source_lang)
+    )
+    series, glossaries = arguments.series or work.series, []
+    if source_language or kinds != [STYLE]:
+        glossaries = check_wording.glossaries(arguments.glossary, series, named, language)
+
+    wording = check_wording.check(cues, language, kinds, glossaries, source_language or "")
+    entries = [_Entry(p.cue_id, p.kind, p.message, p.fixed) for p in wording.proposals]
+    checked, report = list(wording.kinds), list[Finding]()
+    if STYLE in kinds:
+        findings, report = _style(checker, cues, sources if arguments.source else None)
+        findings += missing + check_wording.term_findings(
+            cues, glossaries if source_language else []
+        )
+        entries += (
+            _Entry(f.cue_id, STYLE, f.message, f.fixed.target if f.fixed else None)
+            for f in findings
+        )
+        checked.append(f"{STYLE} ({profile.title})")
+    entries.sort(key=lambda entry: entry.cue)
+
+    if arguments.fix:
+        reworded = wording.applied_to(cues)
+        fixed = {cue.id: cue for cue in checker.fix_all(reworded).put} if STYLE in kinds else {}
+        _write_fixed(file, cues, [fixed.get(cue.id, cue) for cue in reworded], arguments.output)
+    _print(entries, cues, path, as_json=arguments.json)
     if report:
         notify(f"Timing faults that came with the source ({len(report)}):")
         for finding in report:
-            notify(f"  {_line(finding, cues, path)}")
-    scope = "style" if arguments.only else "style only, not grammar or spelling"
-    notify(f"{path}: checked {scope} ({profile.title}, {language}); findings: {len(findings)}")
-    return 1 if findings else 0
+            notify(f"  {_place(path, cues[finding.cue_id - 1])}: {finding.message}")
+    notify(f"{path}: checked {', '.join(checked)} in {language}; findings: {len(entries)}")
+    if wording.failure:
+        notify(f"subloom: {path}: grammar was NOT checked: {wording.failure}")
+    return 1 if entries else 2 if wording.failure else 0
+
+
+def _style(
+    checker: Checker, cues: list[Cue], sources: list[Cue] | None
+) -> tuple[list[Finding], list[Finding]]:
+    """The translation's faults, and those of timing that came with the source."""
+    findings, report = checker.check(cues), checker.report(cues)
+    if sources is None:
+        return findings, report
+    # A fault at times that the source does not have is the translation's own.
+    times = {(cue.start_ms, cue.end_ms) for cue in sources}
+    own = {cue.id for cue in cues if (cue.start_ms, cue.end_ms) not in times}
+    findings += [finding for finding in report if finding.cue_id in own]
+    return findings, [finding for finding in report if finding.cue_id not in own]
+
+
+def _kinds(only: str | None) -> list[str]:
+    asked = _KINDS if only is None else [kind.strip().lower() for kind in only.split(",")]
+    for kind in asked:
+        if kind not in _KINDS:
+            raise UserError(f"--only: unknown kind {kind!r}; the kinds are {', '.join(_KINDS)}")
+    return [kind for kind in _KINDS if kind in asked]
 
 
 def _check_usage(arguments: argparse.Namespace) -> None:
-    for kind in ("style" if arguments.only is None else arguments.only).split(","):
-        kind = kind.strip().lower()
-        if kind not in _KINDS:
-            raise UserError(f"--only: unknown kind {kind!r}; the kinds are {', '.join(_KINDS)}")
-        if kind != "style":
-            raise UserError(
-                f"--only: {kind} checks are not offered in this version; use --only style"
-            )
     if arguments.fix != bool(arguments.output):
         raise UserError("--fix and -o OUT go together: --fix writes the mended subtitles to OUT")
     if arguments.output:
@@ -139,43 +185,30 @@ def _with_sources(
 
 
 def _write_fixed(
-    file: formats.SubtitleFile, cues: list[Cue], checker: Checker, arguments: argparse.Namespace
+    file: formats.SubtitleFile, cues: list[Cue], mended: list[Cue], output: Path
 ) -> None:
-    path, output = arguments.file, arguments.output
-    if file.problems and _is_same(output, path):
-        raise UserError(f"{path}: {file.problems[0]}; write to another file, to lose nothing")
-    fixed = {cue.id: cue for cue in checker.fix_all(cues).put}
-    mended = [fixed.get(cue.id, cue) for cue in cues]
     written = [replace(cue, source=cue.target or cue.source, target="") for cue in mended]
     if dropped := formats.write(replace(file, cues=written), output):
         notify(f"{output}: dropped {'; '.join(dropped)}")
-    retimed = sum(old.end_ms != new.end_ms for old, new in zip(cues, mended, strict=True))
-    notify(f"{output}: cues fixed: {len(fixed)}; out-times moved: {retimed}")
+    changed = [(old, new) for old, new in zip(cues, mended, strict=True) if old != new]
+    retimed = sum(old.end_ms != new.end_ms for old, new in changed)
+    notify(f"{output}: cues fixed: {len(changed)}; out-times moved: {retimed}")
 
 
-def _print(findings: list[Finding], cues: list[Cue], path: Path, *, as_json: bool) -> None:
+def _print(entries: list[_Entry], cues: list[Cue], path: Path, *, as_json: bool) -> None:
     if not as_json:
-        text = "".join(f"{_line(finding, cues, path)}\n" for finding in findings)
+        text = "".join(
+            f"{_place(path, cues[e.cue - 1])}: {e.message}{' (fixable)' * (e.fixed is not None)}\n"
+            for e in entries
+        )
         # A console that cannot show a Chinese number must not end the run.
         encoding = sys.stdout.encoding or "utf-8"
         print(text.encode(encoding, "replace").decode(encoding), end="")
         return
-    entries = []
-    for finding in findings:
-        fixed = finding.fixed.target if finding.fixed else None
-        entries.append(
-            {
-                "cue": finding.cue_id,
-                "kind": "style",
-                "message": finding.message,
-                "fixed": None if fixed == cues[finding.cue_id - 1].target else fixed,
-            }
-        )
+    shown = (replace(e, fixed=None) if e.fixed == cues[e.cue - 1].target else e for e in entries)
     is_unicode = (sys.stdout.encoding or "").lower().startswith("utf")
-    print(json.dumps(entries, ensure_ascii=not is_unicode, indent=2))
+    print(json.dumps(list(map(asdict, shown)), ensure_ascii=not is_unicode, indent=2))
 
 
-def _line(finding: Finding, cues: list[Cue], path: Path) -> str:
-    time = timestamp(cues[finding.cue_id - 1].start_ms)
-    fixable = " (fixable)" if finding.fixed else ""
-    return f"{path}: cue {finding.cue_id} at {time}: {finding.message}{fixable}"
+def _place(path: Path, cue: Cue) -> str:
+    return f"{path}: cue {cue.id} at {timestamp(cue.start_ms)}"

@@ -1,4 +1,4 @@
-"""Each cue's style findings: worked out when a view asks, and otherwise while the user pauses."""
+"""Each cue's findings: worked out when a view asks, and otherwise while the user pauses."""
 
 import time
 from collections.abc import Callable, Iterable, Sequence
@@ -28,14 +28,16 @@ class Findings(QObject):
     changed = Signal()
     # Every cue has been checked, so `flagged` is whole.
     completed = Signal()
+    # The id of a cue that has just been checked.
+    checked = Signal(int)
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._session = session
         self._frame_rate: float | None = None
         self.checker = self._checker()
-        # The ids of cues with a fault.
-        self.flagged: set[int] = set()
+        # By id, the rules that a cue breaks, if any.
+        self.flagged: dict[int, tuple[str, ...]] = {}
         self._checks: list[Check] = []
         self._known: dict[int, tuple[Finding, ...]] = {}
         self._checked: set[int] = set()
@@ -57,8 +59,9 @@ class Findings(QObject):
             checks = (self.checker.check_cue, *self._checks)
             found = self._known[cue.id] = tuple(f for check in checks for f in check(cues, row))
             self._checked.add(cue.id)
-            if any(is_fault(finding, cue) for finding in found):
-                self.flagged.add(cue.id)
+            if rules := tuple(finding.rule for finding in found if is_fault(finding, cue)):
+                self.flagged[cue.id] = rules
+            self.checked.emit(cue.id)
         return self._known[cue.id]
 
     def faults(self, cue: Cue) -> list[Finding]:
@@ -81,6 +84,13 @@ class Findings(QObject):
 
     def reset(self) -> None:
         self._forget_all()
+        self.changed.emit()
+
+    def recheck(self, ids: Iterable[int]) -> None:
+        """An added check has other findings for these cues."""
+        self._forget(ids)
+        if not self._sweep.isActive():
+            self._sweep.start(1)
         self.changed.emit()
 
     def _checker(self) -> Checker:
@@ -108,12 +118,15 @@ class Findings(QObject):
         rows = {document.row_from(cue.start_ms) for cue in change.before.values()}
         rows.update(change.inserted, change.updated)
         near = (document.cues[max(0, row - _REACH) : row + _REACH + 1] for row in rows)
-        for cue_id in {cue.id for cues in near for cue in cues}.union(change.removed_ids):
+        self._forget({cue.id for cues in near for cue in cues}.union(change.removed_ids))
+        self._sweep.start(_PAUSE_MS)
+
+    def _forget(self, ids: Iterable[int]) -> None:
+        for cue_id in ids:
             self._known.pop(cue_id, None)
             self._checked.discard(cue_id)
-            self.flagged.discard(cue_id)
+            self.flagged.pop(cue_id, None)
             self._due.append(cue_id)
-        self._sweep.start(_PAUSE_MS)
 
     def _check_some(self) -> None:
         deadline = time.perf_counter() + _SLICE_S

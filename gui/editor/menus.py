@@ -30,9 +30,12 @@ MENUS = {
         timing.out_later timing.earlier timing.later -
         timing.shift timing.stretch timing.frame_rate - timing.lock""",
     noted("&Translate"): """
-        translate.all translate.selection translate.stop - go.languages translate.model_folder -
-        check.next check.previous check.fix check.fix_all check.waive check.unwaive
-        check.profiles""",
+        translate.all translate.selection translate.stop - go.languages translate.model_folder""",
+    noted("&Review"): """
+        queue.open - queue.accept queue.reject queue.edit queue.skip queue.accept_all
+        queue.rephrase queue.add_word -
+        check.next check.previous check.fix check.fix_all check.waive check.unwaive -
+        queue.wording queue.dictionary check.profiles""",
     noted("&Memory"): """
         memory.matches memory.use_1 memory.next_match -
         memory.open memory.learn memory.import memory.export -

@@ -1,23 +1,30 @@
 """A box for one cue's text. Undo belongs to the document, so the box keeps none of its own."""
 
 import re
+from collections.abc import Iterable
+from typing import NamedTuple
 
-from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtCore import QEvent, QPoint, Qt, Signal
 from PySide6.QtGui import (
+    QColor,
+    QContextMenuEvent,
     QGuiApplication,
+    QHelpEvent,
     QInputMethodEvent,
     QKeyEvent,
     QKeySequence,
     QPainter,
     QPaintEvent,
     QSyntaxHighlighter,
+    QTextCharFormat,
     QTextCursor,
 )
-from PySide6.QtWidgets import QTextEdit
+from PySide6.QtWidgets import QMenu, QTextEdit, QToolTip
 
 from engine.subtitles.markup import TAG
 from gui import theme
 from gui.commands.key_guard import is_bare
+from gui.widgets import tooltip
 
 _LINE_END = re.compile("\r\n?|[\u2028\u2029]")
 _ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
@@ -26,6 +33,14 @@ _ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 def _units(text: str) -> int:
     """Qt counts UTF-16 units, so an emoji or a rare Chinese character is two."""
     return len(text.encode("utf-16-le", "surrogatepass")) // 2
+
+
+class Underline(NamedTuple):
+    start: int
+    end: int
+    # One of the theme's colours.
+    role: str
+    tip: str
 
 
 class _Markup(QSyntaxHighlighter):
@@ -39,6 +54,8 @@ class TextBox(QTextEdit):
     typed = Signal(str)
     # An input method has begun a word that is not yet part of the text.
     composing = Signal()
+    # The context menu is about to open on the underline of this index.
+    underline_menu = Signal(QMenu, int)
 
     def __init__(self, name: str) -> None:
         super().__init__(acceptRichText=False, tabChangesFocus=True, undoRedoEnabled=False)
@@ -46,6 +63,7 @@ class TextBox(QTextEdit):
         self.setAcceptDrops(False)  # A dropped file is for the window to open.
         self._known = ""
         self._showing = False
+        self.underlines: list[Underline] = []
         self._markup = _Markup(self.document())
         self.textChanged.connect(self._report)
 
@@ -75,10 +93,20 @@ class TextBox(QTextEdit):
         return bool(self.textCursor().block().layout().preeditAreaText())
 
     def select_span(self, start: int, end: int) -> None:
-        cursor, text = self.textCursor(), self.text
-        cursor.setPosition(_units(text[:start]))
-        cursor.setPosition(_units(text[:end]), QTextCursor.MoveMode.KeepAnchor)
-        self.setTextCursor(cursor)
+        self.setTextCursor(self._cursor(start, end))
+
+    def underline(self, underlines: Iterable[Underline]) -> None:
+        self.underlines, marks = list(underlines), []
+        for each in self.underlines:
+            look, tint = QTextCharFormat(), QColor(theme.colour(each.role))
+            look.setUnderlineStyle(QTextCharFormat.UnderlineStyle.WaveUnderline)
+            look.setUnderlineColor(tint)
+            tint.setAlpha(28)
+            look.setBackground(tint)
+            mark = QTextEdit.ExtraSelection()
+            mark.cursor, mark.format = self._cursor(each.start, each.end), look
+            marks.append(mark)
+        self.setExtraSelections(marks)
 
     def show_text(self, text: str, *, same_cue: bool = False) -> None:
         """Within one cue the cursor goes to the end of what changed, as after any undo."""
@@ -121,6 +149,21 @@ class TextBox(QTextEdit):
                 return True
         return super().event(event)
 
+    def viewportEvent(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent) and (index := self._underline_at(event.pos())) is not None:
+            QToolTip.showText(event.globalPos(), tooltip(self.underlines[index].tip), self)
+            return True
+        return super().viewportEvent(event)
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        is_by_key = event.reason() == QContextMenuEvent.Reason.Keyboard
+        index = self._underline_at(self.cursorRect().center() if is_by_key else event.pos())
+        menu = self.createStandardContextMenu()
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        if index is not None:
+            self.underline_menu.emit(menu, index)
+        menu.popup(event.globalPos())
+
     def inputMethodEvent(self, event: QInputMethodEvent) -> None:
         super().inputMethodEvent(event)
         if event.preeditString():
@@ -129,6 +172,7 @@ class TextBox(QTextEdit):
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.PaletteChange and hasattr(self, "_markup"):
             self._markup.rehighlight()
+            self.underline(self.underlines)
         super().changeEvent(event)
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -137,6 +181,17 @@ class TextBox(QTextEdit):
         if not self.hasFocus() and self.inner_cursor is not None:
             with QPainter(self.viewport()) as painter:
                 painter.fillRect(self.cursorRect(), theme.colour("accent"))
+
+    def _cursor(self, start: int, end: int) -> QTextCursor:
+        cursor, text = self.textCursor(), self.text
+        cursor.setPosition(_units(text[:start]))
+        cursor.setPosition(_units(text[:end]), QTextCursor.MoveMode.KeepAnchor)
+        return cursor
+
+    def _underline_at(self, point: QPoint) -> int | None:
+        at, text = self.cursorForPosition(point).position(), self.text
+        spans = ((_units(text[: u.start]), _units(text[: u.end])) for u in self.underlines)
+        return next((index for index, (start, end) in enumerate(spans) if start <= at <= end), None)
 
     def _report(self) -> None:
         # Qt also signals a change of colour, and each letter of an unfinished composition.

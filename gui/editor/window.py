@@ -53,6 +53,7 @@ from gui.editor.welcome import Welcome
 from gui.language import tr, tr_message
 from gui.memory import Memory
 from gui.player import Overlay, Player
+from gui.review import Review
 from gui.settings import Settings
 from gui.timeline import Timeline
 from gui.widgets import column, framed, tell
@@ -132,6 +133,7 @@ class EditorWindow(QMainWindow):
         self.settings.overlay = self.player.overlay.value
         with suppress(UserError):  # A full disk must not keep the window open.
             self.settings.save()
+        self.review.close()
         self.memory.close()
         self.translation.close()
         self.player.close_media()
@@ -144,7 +146,7 @@ class EditorWindow(QMainWindow):
         self.review_panel = ReviewPanel(session, self.panels, registry)
         self.problems_panel = ProblemsPanel(session, self.panels, self.banners)
         self.panels.add(self.cue_panel, tr("Cue"))
-        self.panels.add(self.review_panel, tr("Review"), shown=False)
+        self.panels.add(self.review_panel, tr("Reviewer's changes"), shown=False)
         self.panels.add(self.problems_panel, tr("File problems"), shown=False)
         places = {
             "table": self.table,
@@ -162,7 +164,6 @@ class EditorWindow(QMainWindow):
             TranslateCommands(self, session, self.translation, player),
             CueCommands(session, self.cue_editor, self.table, player),
             TimeCommands(self, session, player),
-            CheckCommands(self, session, self.findings, self.saving, self.panels, self.cue_panel),
             PlaybackCommands(session, player, self.timeline),
             NavigationCommands(session, self.table, player, self.panels, places),
             ViewCommands(self, registry, self.settings, self.banners),
@@ -171,6 +172,9 @@ class EditorWindow(QMainWindow):
         ):
             registry.add(commands)
         self.memory = Memory(self)
+        self.review = Review(self)
+        parts = self.findings, self.saving, self.panels, self.cue_panel, self.review.judging
+        registry.add(CheckCommands(self, session, *parts))
 
     def _arrange(self) -> None:
         self.menus = menus.build_menus(self.menuBar(), self.registry)
@@ -181,7 +185,8 @@ class EditorWindow(QMainWindow):
         for widget in (self.table, self.timeline):
             menus.add_context_menu(widget, self.registry, menus.CUE_MENU)
         self.job_bar.add_buttons()
-        table = framed(column(self.filter_bar, self.find_bar, self.table, margin=2, spacing=0))
+        cues = self.filter_bar, self.find_bar, self.table, self.review.panel
+        table = framed(column(*cues, margin=2, spacing=0))
         timeline = framed(column(self.timeline, margin=2))
         parts = layout.arrange(self.player, self.panels, table, self.cue_editor, timeline)
         self._workspace = QWidget()

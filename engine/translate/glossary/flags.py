@@ -9,6 +9,8 @@ from engine.translate import sentences
 from engine.translate.glossary import Entry, Fault, Glossary
 from engine.translate.parts import unwrap
 
+TERM_WAIVER = "term:"
+
 
 @dataclass(frozen=True, slots=True)
 class Affected:
@@ -20,7 +22,7 @@ class Affected:
 
 def waiver(entry: Entry) -> str:
     """What `Cue.waived` holds once the user has dismissed this term's finding, and no other's."""
-    return f"term:{entry.key[0]}"
+    return TERM_WAIVER + entry.key[0]
 
 
 def term_faults(cues: Sequence[Cue], row: int, glossary: Glossary) -> list[Fault]:

@@ -1,4 +1,4 @@
-"""Going through the style findings."""
+"""Going through the findings."""
 
 from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices
@@ -19,6 +19,7 @@ from gui.editor.saving import Saving
 from gui.editor.session import Session, has_cue
 from gui.forms import choose_new_file, file_filter
 from gui.language import tr, tr_message
+from gui.review.judging import Judging
 
 
 class CheckCommands:
@@ -30,9 +31,11 @@ class CheckCommands:
         saving: Saving,
         panels: Panels,
         panel: CuePanel,
+        judging: Judging,
     ) -> None:
         self.window, self.session, self.findings = window, session, findings
         self.saving, self.panels, self.panel = saving, panels, panel
+        self.judging = judging
 
     @command("check.next", "Next finding", 1, enabled=has_cue)
     @command("check.previous", "Previous finding", -1, enabled=has_cue)
@@ -49,7 +52,13 @@ class CheckCommands:
     @command("check.fix_all", "Fix all that is safe to fix", True, enabled=has_cue)
     def fix(self, everywhere: bool) -> None:
         document, chosen = self.session.document, self.panel.chosen
-        if chosen and not everywhere and len(self.session.selection) == 1:
+        is_single = not everywhere and len(self.session.selection) == 1
+        assert self.session.current
+        # Words first, since a longer one may need its lines broken again.
+        findings = [chosen] if chosen else self.findings.of(self.session.current)
+        if is_single and any(map(self.judging.accept_finding, findings)):
+            return
+        if chosen and is_single:
             edit = checks.fix(chosen)
         else:
             rows = None if everywhere else [document.row_of(id) for id in self.session.selection]
