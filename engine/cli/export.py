@@ -1,12 +1,11 @@
 """subloom export FILE --video V (--mux | --burn) -o OUT"""
 
 import argparse
-from functools import partial
 from pathlib import Path
 
 from engine import languages
 from engine.cli import notify
-from engine.cli.long_work import run_job, stage_bars
+from engine.cli.long_work import run_job, share_bar
 from engine.cli.video_files import check_output, notify_dropped, read_cues
 from engine.media.export.targets import EXTENSIONS
 from engine.media.export.video import Export, exporting, write_video
@@ -41,8 +40,7 @@ def run(arguments: argparse.Namespace) -> int:
         file = read_cues(path, arguments.encoding, media)
     language = language or detect_language(file.cues, path)
     export = Export(file, language, media, output, arguments.burn)
-    with exporting(export) as scratch, stage_bars() as bars:
-        progress = partial(bars, "Exporting")
+    with exporting(export) as scratch, share_bar("Exporting") as progress:
         dropped = run_job(media.path, write_video, export, scratch, on_report=progress)
     notify_dropped(output, dropped)
     notify(f"{output}: written, with {len(file.cues):,} cues")

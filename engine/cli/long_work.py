@@ -3,6 +3,7 @@
 import signal
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from functools import cache
 from typing import Any
 
 from tqdm import tqdm
@@ -29,17 +30,21 @@ def run_job(name: object, work: Callable[..., Any], *arguments: Any, on_report: 
 
 
 @contextmanager
-def stage_bars() -> Iterator[Callable[[str, float], None]]:
-    """Yield a function that takes a stage's name and the share done. Quick stages get no bar."""
+def share_bar(title: str) -> Iterator[Callable[[float], None]]:
+    """Yield a function that takes the share done. Quick work gets no bar."""
     look = "{desc}: {percentage:3.0f}%|{bar}| {elapsed}<{remaining}"
-    bars: dict[str, tqdm] = {}
+    with tqdm(desc=title, total=1, bar_format=look, delay=0.2, miniters=0) as bar:
+        yield lambda share: bar.update(share - bar.n)
+
+
+@contextmanager
+def stage_bars() -> Iterator[Callable[[str, float], None]]:
+    """Yield a function that takes the title of the present stage and its share done."""
     with ExitStack() as shown:
 
-        def progress(stage: str, share: float) -> None:
-            if stage not in bars:
-                shown.close()
-                bar = tqdm(desc=stage, total=1, bar_format=look, delay=0.2, miniters=0)
-                bars[stage] = shown.enter_context(bar)
-            bars[stage].update(share - bars[stage].n)
+        @cache
+        def bar(title: str) -> Callable[[float], None]:
+            shown.close()
+            return shown.enter_context(share_bar(title))
 
-        yield progress
+        yield lambda title, share: bar(title)(share)

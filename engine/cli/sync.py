@@ -2,12 +2,11 @@
 
 import argparse
 from dataclasses import replace
-from functools import partial
 from operator import attrgetter
 from pathlib import Path
 
 from engine.cli import notify
-from engine.cli.long_work import stage_bars
+from engine.cli.long_work import share_bar
 from engine.cli.video_files import add_audio_track, audio_track, check_output, read_cues, write_cues
 from engine.errors import UserError
 from engine.media.probe import probe
@@ -32,8 +31,8 @@ def run(arguments: argparse.Namespace) -> int:
     file = read_cues(path, arguments.encoding, media)
     track = audio_track(arguments, media)
     try:
-        with stage_bars() as progress:
-            retiming = find_retiming(file.cues, media, track, partial(progress, "Listening"))
+        with share_bar("Listening") as progress:
+            retiming = find_retiming(file.cues, media, track, progress)
     except UserError as error:
         raise UserError(f"{path}: nothing was changed: {error}") from error
     cues = sorted(retiming.apply(file.cues), key=attrgetter("start_ms"))
