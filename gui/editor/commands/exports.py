@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QComboBox, QWidget
 
 from engine.errors import UserError
 from engine.memory.series import open_series
@@ -49,9 +49,7 @@ class ExportCommands:
         dropped = export(session.snapshot(), path, content)
         session.project.settings[_LAST] = {"content": content.value, "extension": extension}
         session.notice.emit(tr("Exported {}").format(path))
-        if dropped:
-            lost = ", ".join(map(tr_message, dropped))
-            session.warning.emit(tr("{} was written without: {}").format(path.name, lost))
+        warn_of_dropped(session, path, dropped)
 
     @command("file.queries", "Export query sheet…", enabled=lambda s: s.session.document.cues)
     def export_queries(self) -> None:
@@ -64,29 +62,12 @@ class ExportCommands:
             self.session.notice.emit(tr("Exported {}").format(path))
 
     def _ask_what(self) -> tuple[Content, str] | None:
-        self.findings.complete()
-        state = readiness(self.session.document.cues, self.findings.flagged)
-        summary = label(
-            tr("Of {} cues, {} are untranslated and {} are flagged.").format(
-                state.cues, state.untranslated, state.flagged
-            ),
-            "warning" if state.untranslated or state.flagged else "good",
-        )
         last = self.session.project.settings.get(_LAST)
         last = last if isinstance(last, dict) else {}
-        contents = {
-            Content.TRANSLATION.value: tr("Translation"),
-            Content.SOURCE.value: tr("Source"),
-            Content.BILINGUAL.value: tr("Bilingual"),
-        }
-        content = chooser(tr("Text"), contents.items(), last.get("content"))
+        content = content_chooser(last.get("content"))
         names = ((each, f"{_FORMATS[each]} ({each})") for each in EXTENSIONS if each in _FORMATS)
         extension = chooser(tr("Format"), names, last.get("extension"))
-        fields: list[tuple[str, QWidget]] = [("", summary)]
-        if state.untranslated:
-            fields.append(
-                ("", label(tr("Untranslated cues are written with their source."), "muted"))
-            )
+        fields = readiness_fields(self.session, self.findings)
         fields += [(tr("Text"), content), (tr("Format"), extension)]
         if Form(self.window, tr("Export…"), fields).run():
             return Content(content.currentData()), extension.currentData()
@@ -102,3 +83,33 @@ class ExportCommands:
         )
         is_source = path == self.session.project.source_path
         return path.with_suffix(f".edited{extension}") if is_source else path
+
+
+def content_chooser(chosen: str | None) -> QComboBox:
+    contents = {
+        Content.TRANSLATION.value: tr("Translation"),
+        Content.SOURCE.value: tr("Source"),
+        Content.BILINGUAL.value: tr("Bilingual"),
+    }
+    return chooser(tr("Text"), contents.items(), chosen)
+
+
+def readiness_fields(session: Session, findings: Findings) -> list[tuple[str, QWidget]]:
+    findings.complete()
+    state = readiness(session.document.cues, findings.flagged)
+    summary = label(
+        tr("Of {} cues, {} are untranslated and {} are flagged.").format(
+            state.cues, state.untranslated, state.flagged
+        ),
+        "warning" if state.untranslated or state.flagged else "good",
+    )
+    fields: list[tuple[str, QWidget]] = [("", summary)]
+    if state.untranslated:
+        fields.append(("", label(tr("Untranslated cues are written with their source."), "muted")))
+    return fields
+
+
+def warn_of_dropped(session: Session, path: Path, dropped: list[str]) -> None:
+    if dropped:
+        lost = ", ".join(map(tr_message, dropped))
+        session.warning.emit(tr("{} was written without: {}").format(path.name, lost))
