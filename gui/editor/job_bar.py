@@ -123,10 +123,11 @@ def _models(source: str, target: str) -> dict[str, str]:
     if not source or not target or source == target:
         return {}
     here = {model.name for model in shelf.installed() if model.translates(source, target)}
-    offered = {
-        entry.repository: entry.name
-        if entry.repository in here
-        else tr("{} (download, {} MB)").format(entry.name, entry.megabytes)
-        for entry in catalogue.for_pair(source, target)
-    }
+    offered = {each.repository: model_title(each) for each in catalogue.for_pair(source, target)}
     return {name: name for name in sorted(here)} | offered
+
+
+def model_title(entry: catalogue.Entry) -> str:
+    if shelf.is_installed(entry.repository):
+        return entry.name
+    return tr("{} (download, {} MB)").format(entry.name, entry.megabytes)
