@@ -56,6 +56,7 @@ from gui.player import Overlay, Player
 from gui.review import Review
 from gui.settings import Settings
 from gui.timeline import Timeline
+from gui.video import Video
 from gui.widgets import column, framed, tell
 
 
@@ -134,6 +135,7 @@ class EditorWindow(QMainWindow):
         with suppress(UserError):  # A full disk must not keep the window open.
             self.settings.save()
         self.review.close()
+        self.video.stop()
         self.memory.close()
         self.translation.close()
         self.player.close_media()
@@ -171,6 +173,7 @@ class EditorWindow(QMainWindow):
             self.review_panel,
         ):
             registry.add(commands)
+        self.video = Video(self)
         self.memory = Memory(self)
         self.review = Review(self)
         parts = self.findings, self.saving, self.panels, self.cue_panel, self.review.judging
