@@ -42,6 +42,7 @@ MENUS = {
         glossary.open glossary.add glossary.keep glossary.propose glossary.affected
         glossary.import glossary.export -
         series.choose series.new series.settings series.next_episode""",
+    noted("Vi&deo"): "video.transcribe video.sync video.export - video.stop",
     noted("&Playback"): """
         play.toggle play.cue play.loop - play.back play.forward play.back_short play.forward_short
         play.frame_back play.frame_forward - play.slower play.faster play.track -
