@@ -168,6 +168,11 @@ class Opener(QObject):
             opened = self.open_track(media, track)
         else:
             opened = self._start(self._completed(Project(), media, None))
+        if opened and media.audio_tracks and not beside and (not track or track.is_pictures):
+            message = tr("This video has no subtitles as text. They can be made from its speech.")
+            self._banners.add(
+                message, tr("Transcribe…"), self._registry["video.transcribe"].trigger
+            )
         if opened and len(beside) + len(media.subtitle_tracks) > 1:
             chosen = beside[0].name if beside else track.label if track else ""
             message = tr("This video has several sets of subtitles. Opened: {}").format(chosen)
