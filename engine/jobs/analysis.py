@@ -5,6 +5,7 @@ from pathlib import Path
 
 from engine.media.analysis import stored
 from engine.media.analysis.result import Analysis
+from engine.media.analysis.voices import with_voices
 from engine.media.audio import read_audio
 from engine.media.probe import probe
 
@@ -27,5 +28,7 @@ def analyse(
     media = probe(video)
     track = media.default_audio_track if audio_track is None else audio_track
     if media.audio_tracks and not stored.load_sound(media, track):
-        stored.store_sound(media, track, Listener().hear_all(read_audio(media, track)))
+        stored.store_sound(
+            media, track, map(with_voices, Listener().hear_all(read_audio(media, track)))
+        )
     return cached_analysis(video, track)

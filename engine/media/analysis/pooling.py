@@ -7,12 +7,27 @@ from typing import Any
 
 import numpy as np
 
-from engine.media.analysis import voices
-from engine.media.analysis.result import ENERGY, FRAME_MS, MOTION_MS, PITCH, Analysis, Shots, Sound
+from engine.media.analysis.result import (
+    ENERGY,
+    FRAME_MS,
+    MOTION_MS,
+    PITCH,
+    SPEECH,
+    VOICE,
+    VOICE_WIDTH,
+    Analysis,
+    Shots,
+    Sound,
+)
 from engine.media.analysis.speakers import find_speakers
+from engine.media.analysis.voices import SPEAKING, unit
 from engine.subtitles.cue import Cue
 from engine.subtitles.speakers import stated_speaker
 
+_LEAST_FRAMES = 8
+# A logo may be one cue for a whole film.
+_MOST_FRAMES = 30_000 // FRAME_MS
+_QUIETER_DB = 25
 _EDGE_FRAMES = 200 // FRAME_MS
 _SLOPE_FRAMES = 400 // FRAME_MS
 # Cues are timed loosely, so a pause or a cut this near to the join of two is between them.
@@ -52,24 +67,22 @@ def pool(
 ) -> list[Signals]:
     """The signals of all of a video's cues, given in order. `cast` has the voices known by name."""
     found: list[dict[str, Any]] = []
-    own_voices, voiced_frames = [], []
-    for cue, following in zip_longest(cues, cues[1:]):
+    voices, frames = np.zeros((len(cues), VOICE_WIDTH), np.float32), np.zeros(len(cues), int)
+    for row, (cue, following) in enumerate(zip_longest(cues, cues[1:])):
         signals: dict[str, Any] = {}
-        voice, frames = None, 0
         if sound := analysis.sound:
-            rows = voices.voiced(_during(sound.frames, cue, FRAME_MS))
             signals = _speech(sound, cue, following)
-            if len(rows) >= voices.LEAST_FRAMES:
-                voice, frames = voices.voice_vector(rows), len(rows)
-                signals |= _intonation(rows)
+            heard = _during(sound.frames, cue, FRAME_MS)[:_MOST_FRAMES]
+            heard = heard[heard[:, SPEECH] > SPEAKING].astype(np.float32)
+            if len(heard) >= _LEAST_FRAMES:
+                voices[row], frames[row] = unit(heard[:, VOICE:].sum(axis=0)), len(heard)
+                signals |= {"voice": voices[row], **_intonation(heard)}
         if analysis.shots:
             signals |= _picture(analysis, analysis.shots, cue, following)
-        found.append(signals | {"voice": voice})
-        own_voices.append(voice)
-        voiced_frames.append(frames)
+        found.append(signals)
     names = [stated_speaker(cue) for cue in cues]
     numbers: dict[object, int] = {}
-    speakers = find_speakers(own_voices, voiced_frames, names, cast or {})
+    speakers = find_speakers(voices, frames, names, cast or {})
     for signals, name, speaker in zip(found, names, speakers, strict=True):
         if speaker:
             signals |= {
@@ -109,6 +122,9 @@ def _speech(sound: Sound, cue: Cue, following: Cue | None) -> dict[str, Any]:
 
 
 def _intonation(rows: np.ndarray) -> dict[str, float]:
+    rows = rows[(rows[:, PITCH] > 0) & (rows[:, ENERGY] > rows[:, ENERGY].max() - _QUIETER_DB)]
+    if len(rows) < _LEAST_FRAMES:
+        return {}
     pitch, energy = (rows[:, column] - _median(rows[:, column]) for column in (PITCH, ENERGY))
     # A frame that is nearly an octave out is a fault of the tracker, or creak.
     pitch = np.where(np.abs(pitch) < 10, pitch, pitch - 12 * np.round(pitch / 12))
@@ -139,9 +155,8 @@ def _picture(analysis: Analysis, shots: Shots, cue: Cue, following: Cue | None) 
         signals["cut_after"] = bool(last > first)
     looks, shares = shots.looks_during(cue.start_ms, cue.end_ms)
     if analysis.scenes is not None and len(looks):
-        scene = shares @ analysis.scenes[looks].astype(np.float32)
-        signals["scene"] = scene / max(float(np.linalg.norm(scene)), 1e-6)
-    if analysis.objects is not None:
+        signals["scene"] = unit(shares @ analysis.scenes[looks])
+    if analysis.objects is not None and len(looks):
         # A cue that spills a few frames over a cut is not about what lies beyond it.
         main = [looks[i] for i in np.argsort(-shares) if shares[i] >= shares.max() / 3]
         seen = (name for look in main for name in analysis.objects[look])

@@ -6,18 +6,18 @@ import numpy as np
 
 FRAME_MS = 16
 MOTION_MS = 250
-CEPSTRA = 30
+VOICE_WIDTH = 32
 PITCH_BASE_HZ = 55
-# The columns of `Sound.frames`. The cepstra follow.
-SPEECH, PITCH, ENERGY, FIRST_CEPSTRUM = range(4)
+# The columns of `Sound.frames`. Those of the voice are the last.
+SPEECH, PITCH, ENERGY, VOICE = range(4)
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Sound:
     # (spans, 2): the start and end in ms of each stretch of speech.
     speech: np.ndarray
-    # (frames, FIRST_CEPSTRUM + CEPSTRA), one every FRAME_MS: the probability of speech, the pitch
-    # in semitones above PITCH_BASE_HZ (0 for none), the energy in dB, and the MFCCs from c1.
+    # (frames, VOICE + VOICE_WIDTH), one every FRAME_MS: the probability of speech, the pitch
+    # in semitones above PITCH_BASE_HZ (0 for none), the energy in dB, and the voice (see `voices`).
     frames: np.ndarray
 
 
@@ -25,7 +25,7 @@ class Sound:
 class Shots:
     # The time of the first frame of each shot but the first.
     cuts_ms: np.ndarray
-    # For every MOTION_MS, how much of the picture's range changes in a second, cuts left out.
+    # For every MOTION_MS, the mean optical flow in picture widths a second, cuts left out.
     motion: np.ndarray
     # The networks look at one frame of each shot, and at more of a long one. This is the time
     # from which each look stands for the picture.

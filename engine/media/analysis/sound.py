@@ -6,14 +6,14 @@ import librosa
 import numpy as np
 from scipy import fft
 
-from engine.media.analysis.result import CEPSTRA, FRAME_MS, PITCH_BASE_HZ
+from engine.media.analysis.result import FRAME_MS, PITCH_BASE_HZ
 from engine.media.audio import SAMPLE_RATE
 from engine.media.speech import STEP_MS, SpeechDetector
 
 HOP = SAMPLE_RATE * FRAME_MS // 1000
 # Three periods of a low voice. The rest of the transform keeps the autocorrelation from wrapping.
 WINDOW, TRANSFORM = 640, 1024
-BANDS, LOWEST_HZ, HIGHEST_HZ = 48, 80, 7000
+CEPSTRA, BANDS, LOWEST_HZ, HIGHEST_HZ = 30, 48, 80, 7000
 _LAGS = slice(SAMPLE_RATE // 500, SAMPLE_RATE // 60)
 _VOICED = 0.55
 _PITCH_BELOW_HZ = 1500
@@ -25,7 +25,7 @@ _SILENCE = 1e-10
 
 
 class Listener:
-    """Hears one recording, block by block, and gives the rows of `Sound.frames`.
+    """Hears a recording in blocks, and gives each frame's speech, pitch, energy and MFCCs.
 
     The window and filters are librosa's, and the cepstra equal `librosa.feature.mfcc`'s. That
     function is not called, because importing it first compiles unrelated kernels for 12 s.
@@ -64,7 +64,7 @@ class Listener:
         power = reduce_noise(power)
         energy = 10 * np.log10(power.sum(axis=1) / (WINDOW * TRANSFORM * 3 / 16) + _SILENCE)
         columns = [speech, self._pitch(power), energy, self.cepstra(power)]
-        return np.column_stack(columns).astype(np.float16)
+        return np.column_stack(columns).astype(np.float32)
 
     def _pitch(self, power: np.ndarray) -> np.ndarray:
         """By autocorrelation, corrected for the window's taper as in Praat."""

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from engine.media import cache
-from engine.media.analysis.result import CEPSTRA, FIRST_CEPSTRUM, FRAME_MS, SPEECH, Sound
+from engine.media.analysis.result import FRAME_MS, SPEECH, VOICE, VOICE_WIDTH, Sound
 from engine.media.probe import Media
 from engine.media.speech import STEP_MS, speech_spans
 
@@ -14,7 +14,7 @@ from engine.media.speech import STEP_MS, speech_spans
 def load_sound(media: Media, audio_track: int) -> Sound | None:
     if (content := cache.load(_sound_entry(media, audio_track))) is None:
         return None
-    frames = np.frombuffer(content, "<f2").reshape(-1, FIRST_CEPSTRUM + CEPSTRA)
+    frames = np.frombuffer(content, "<f2").reshape(-1, VOICE + VOICE_WIDTH)
     return Sound(speech_spans(frames[:: STEP_MS // FRAME_MS, SPEECH]), frames)
 
 
@@ -25,4 +25,4 @@ def store_sound(media: Media, audio_track: int, frames: Iterable[np.ndarray]) ->
 
 
 def _sound_entry(media: Media, audio_track: int) -> Path:
-    return cache.entry(media.path, f"sound-v1-{media.audio_tracks[audio_track].stream}")
+    return cache.entry(media.path, f"voices-v1-{media.audio_tracks[audio_track].stream}")
