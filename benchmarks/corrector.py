@@ -57,7 +57,8 @@ def ours(language: str) -> dict[str, Checker]:
     reader = open_proofreader(language)
     checkers: dict[str, Checker] = {"subloom, grammar": Ours(reader, [GRAMMAR])}
     if SPELLING in offered_kinds(language):
-        checkers["subloom, with spelling"] = Ours(reader, [GRAMMAR, SPELLING])
+        checkers["subloom, spelling"] = Ours(reader, [SPELLING])
+        checkers["subloom, both"] = Ours(reader, [GRAMMAR, SPELLING])
     return checkers
 
 

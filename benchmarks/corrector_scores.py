@@ -16,7 +16,7 @@ from benchmarks.corrector_sets import Example
 # The source's tokens from start to end, and what is put for them.
 Edit = tuple[int, int, tuple[str, ...]]
 
-_TOKEN = regex.compile(r"\p{Han}|[^\W\p{Han}]+|\S")
+_TOKEN = regex.compile(r"\p{Han}|[^\W\p{Han}]+(?:['’]\p{Latin}+)?|\S")
 _GAP = 100
 _GLEU_ORDER, _GLEU_ROUNDS = 4, 500
 

@@ -13,6 +13,7 @@ from engine.correct.correction import Correction
     [
         ("He go home.", "He go  home .", set()),
         ("He go home.", "He goes home.", {(1, 2, ("goes",))}),
+        ("Your late", "You're late", {(0, 1, ("You're",))}),
         ("on the the table", "on the table", {(1, 2, ())}),
         ("mit gute Idee", "mit einer guten Idee", {(1, 1, ("einer",)), (1, 2, ("guten",))}),
         ("mit ein Idee", "mit einer guten Idee", {(1, 2, ("einer",)), (2, 2, ("guten",))}),
