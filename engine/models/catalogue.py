@@ -23,6 +23,8 @@ class Entry:
     stand_in: bool = False
     # What a model that does not translate is for.
     purpose: str = ""
+    # For a model that is one file of its repository.
+    file: str = ""
 
     @property
     def name(self) -> str:

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from engine.errors import UserError
-from engine.models import shelf
+from engine.models import catalogue, shelf
 from engine.models.layout import OPTIONAL_FILES, TOKENISER_FILES, WEIGHT_FILES, read_config
 
 Progress = Callable[[int, int], None]
@@ -47,15 +47,19 @@ class _Transfer:
     def run(self) -> None:
         # The library does not go on with what a killed download left, nor clear it away.
         shutil.rmtree(self.folder / ".cache", ignore_errors=True)
-        self._fetch(*self._require("config.json"))
-        needed = TOKENISER_FILES[read_config(self.folder)["model_type"]]
-        files = [self._require(name) for name in needed]
-        files += filter(None, map(self._look_up, OPTIONAL_FILES))
-        files.append(self._require(*WEIGHT_FILES))
+        entry = catalogue.find(self.repository)
+        files = [self._require(entry.file)] if entry and entry.file else self._checkpoint()
         self.done, self.total = 0, sum(facts.size or 0 for _, facts in files)
         for name, facts in files:
             self._fetch(name, facts)
         shutil.rmtree(self.folder / ".cache", ignore_errors=True)
+
+    def _checkpoint(self) -> list[tuple[str, Any]]:
+        self._fetch(*self._require("config.json"))
+        needed = TOKENISER_FILES[read_config(self.folder)["model_type"]]
+        files = [self._require(name) for name in needed]
+        files += filter(None, map(self._look_up, OPTIONAL_FILES))
+        return [*files, self._require(*WEIGHT_FILES)]
 
     def _require(self, *names: str) -> tuple[str, Any]:
         if found := next(filter(None, map(self._look_up, names)), None):

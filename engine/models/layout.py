@@ -12,12 +12,15 @@ TOKENISER_FILES = {
     "marian": ("source.spm", "target.spm", "vocab.json"),
     "m2m_100": ("sentencepiece.bpe.model", "vocab.json"),
     "whisper": ("tokenizer.json", "generation_config.json"),
+    "timm": (),
+    "yolo": (),
     "bert": ("tokenizer.json",),
     "roberta": ("tokenizer.json",),
     "xlm-roberta": ("tokenizer.json",),
 }
 # The kinds of model that can do each job, and their names.
 TRANSLATORS = {"marian": "Marian", "m2m_100": "M2M-100", "t5": "T5"}
+SCENE_NETWORKS, DETECTORS = {"timm": "timm"}, {"yolo": "YOLO"}
 RECOGNISERS = {"whisper": "Whisper"}
 ENCODERS = {"bert": "BERT", "roberta": "RoBERTa", "xlm-roberta": "XLM-RoBERTa"}
 # Either will do. Only these two can be read without running code from the file.
@@ -40,9 +43,14 @@ def read_json(path: Path) -> dict[str, Any]:
 
 def read_config(folder: Path, kinds: dict[str, str] | None = None) -> dict[str, Any]:
     """The settings of a model of one of `kinds`, or of any that we know."""
-    if not (folder / "config.json").is_file():
+    if (folder / "config.json").is_file():
+        config = read_json(folder / "config.json")
+    elif len(list(folder.glob("*.pt"))) == 1:
+        config = {"model_type": "yolo"}  # Its one file holds all.
+    else:
         raise UserError(f"{folder}: is not a model's folder: it has no config.json")
-    config = read_json(folder / "config.json")
+    if "pretrained_cfg" in config:
+        config["model_type"] = "timm"
     if str(kind := config.get("model_type")) not in (kinds or TOKENISER_FILES):
         *some, last = (kinds or TRANSLATORS).values()
         needed = f"{', '.join(some)} or {last}" if some else last
@@ -52,6 +60,8 @@ def read_config(folder: Path, kinds: dict[str, str] | None = None) -> dict[str, 
 
 def model_files(folder: Path) -> list[Path]:
     """All that we use of a checkpoint, the weights last."""
+    if read_config(folder)["model_type"] == "yolo":
+        return list(folder.glob("*.pt"))
     needed = [folder / "config.json"]
     needed += [folder / name for name in TOKENISER_FILES[read_config(folder)["model_type"]]]
     weights = [folder / name for name in WEIGHT_FILES if (folder / name).is_file()]
