@@ -28,12 +28,16 @@ class Unavailable(UserError):
 def download(name: str, progress: Progress = lambda *_: None, endpoint: str | None = None) -> Path:
     """Install a model unless it is there already. `progress` hears bytes done and in all."""
     if not shelf.is_installed(name):
-        address = (endpoint or os.environ.get("HF_ENDPOINT") or _HUB).rstrip("/")
+        address = address_of(endpoint)
         with shelf.installing(name) as staging:
             # Another process may have fetched it while we waited for the lock.
             if not shelf.is_installed(name):
                 _Transfer(shelf.full_name(name), address, staging, progress).run()
     return shelf.folder_of(name)
+
+
+def address_of(endpoint: str | None) -> str:
+    return (endpoint or os.environ.get("HF_ENDPOINT") or _HUB).rstrip("/")
 
 
 class _Transfer:
