@@ -46,6 +46,7 @@ _GAP_PER_COST = 1.2
 _RANK_PER_COST = 2.3
 # However common the correction, a slip that costs more than this makes another word.
 _DEAREST_SLIP = 2.8
+_LONG_WORD, _DEAREST_IN_SHORT_WORD = 8, 2.1
 # A long word is seldom close to another by chance.
 _MARGIN_PER_LETTER = 0.12
 _CASE_COST = 0.3
@@ -98,6 +99,8 @@ class Speller:
                 if meant == folded:
                     return self._recased(word, written, own)
                 if any(own > often and cost > dearest for often, dearest in _IN_USE):
+                    return None
+                if len(word) < _LONG_WORD and cost > _DEAREST_IN_SHORT_WORD:
                     return None
                 gap = frequency - own - _LEAST_GAP - _GAP_PER_COST * cost
                 margin = min(gap, _DEAREST_SLIP - cost)

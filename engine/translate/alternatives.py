@@ -24,11 +24,11 @@ def alternatives(pipeline: Pipeline, cues: Sequence[Cue], row: int) -> list[tupl
     own = [replace(cue, joins_next=True) for cue in own]
     runners_up = _RunnersUp(pipeline.translator)
     second_best = replace(pipeline, translator=runners_up)
-    seen, found = {wording(cues[row].target)}, []
+    seen, found = {wording("\n".join(c.target for c in own if not c.state.is_users))}, []
     for rank in range(2 * MOST):
         runners_up.rank = rank
         drafts = tuple(draft for batch in second_best.drafts(own) for draft in batch.drafts)
-        text = wording(next(draft.text for draft in drafts if draft.id == cues[row].id))
+        text = wording("\n".join(draft.text for draft in drafts))
         if text not in seen:
             seen.add(text)
             found.append(drafts)

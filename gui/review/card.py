@@ -11,10 +11,10 @@ from gui.editor.session import Session
 from gui.forms import format_time
 from gui.icons import icon
 from gui.language import tr
-from gui.review.decisions import LOOKS, Case
+from gui.review.decisions import LOOKS, Case, sentence_of
 from gui.review.queue import Kind
 from gui.review.rephrasing import Rephrasing
-from gui.widgets import STRETCH, ElidedLabel, button, column, framed, label, named, row, set_kind
+from gui.widgets import STRETCH, ElidedLabel, button, column, framed, label, named, row
 
 _LONGEST = 600
 
@@ -43,7 +43,10 @@ class Card(QScrollArea):
         )
         # The cue before, the item's and the one after: number, source and translation.
         self.context = [
-            [label(kind="muted"), *(label(wrap=True) if own else ElidedLabel() for _ in "st")]
+            [
+                label(kind="heading" if own else "muted"),
+                *(label(wrap=True) if own else ElidedLabel() for _ in "st"),
+            ]
             for own in (False, True, False)
         ]
         grid = QGridLayout(horizontalSpacing=12, verticalSpacing=3)
@@ -91,13 +94,12 @@ class Card(QScrollArea):
         self._kind.setText(tr(title))
         self._place.setText(f"{tr('Cue {}').format(number)}  ·  {format_time(cue.start_ms)[:-4]}")
         self.reason.setText(_reason(case))
-        self.sentence.show_difference(*(text[:_LONGEST] for text in _change(case)))
+        self.sentence.show_difference(*(text[:_LONGEST] for text in _change(self._session, case)))
         for near, cells in enumerate(self.context, number - 1):
             other = document.cues[near - 1] if 1 <= near <= len(document.cues) else None
             texts = (str(near), wording(other.source), wording(other.target)) if other else [""] * 3
             for cell, text in zip(cells, texts, strict=True):
                 cell.setText(text[:_LONGEST])
-        set_kind(self.context[1][0], "heading")
         self.show_alternatives(cue)
 
     def show_alternatives(self, cue: Cue) -> None:
@@ -123,7 +125,7 @@ def _reason(case: Case) -> str:
     return case.reason
 
 
-def _change(case: Case) -> tuple[str, str]:
+def _change(session: Session, case: Case) -> tuple[str, str]:
     """What is there, and what would be."""
     cue = case.cue
     if proposal := case.proposal:
@@ -131,7 +133,8 @@ def _change(case: Case) -> tuple[str, str]:
     if case.item.kind is Kind.CHANGED:
         return wording(cue.former_source or ""), wording(cue.source)
     if case.item.kind is not Kind.STYLE:
-        return wording(cue.target), wording(cue.target)
+        sentence = wording("\n".join(each.target for each in sentence_of(session, cue)))
+        return sentence, sentence
     old, new = cue.target, ((case.finding and case.finding.fixed) or cue).target
     if plain(old) != plain(new) or old == new:  # Otherwise the markup is what changes.
         old, new = plain(old), plain(new)

@@ -72,8 +72,10 @@ class Decisions:
             self._judging.accept([case.proposal])
         elif case.finding:
             self._session.apply(checks.fix(case.finding))
-        else:
-            self._lower_flags([case.item], self._sentence(case.cue))
+        elif case.item.kind is Kind.CHANGED:
+            self._lower_flags([case.item], [case.cue])
+        else:  # A doubt is the whole sentence's, so one look settles it for all of its cues.
+            self._lower_flags([case.item], sentence_of(self._session, case.cue))
 
     def reject(self, case: Case) -> None:
         if case.proposal:
@@ -95,13 +97,6 @@ class Decisions:
         else:
             self._judging.accept(p for c in cues for p in self._proofing.of(c) if p.kind == kind)
 
-    def _sentence(self, cue: Cue) -> Sequence[Cue]:
-        """A doubt is the whole sentence's, so one look settles it for all of its cues."""
-        session, document = self._session, self._session.document
-        row = document.row_of(cue.id)
-        group = group_at(document.cues, row, session.source_language)
-        return group.cues if cue.former_source is None else [cue]
-
     def _lower_flags(self, items: Sequence[Item], cues: Sequence[Cue]) -> None:
         rules = {item.rule for item in items}
         lowered = (
@@ -111,3 +106,9 @@ class Decisions:
             for cue in cues
         )
         self._session.apply(Edit("Keep translation", tuple(lowered)))
+
+
+def sentence_of(session: Session, cue: Cue) -> Sequence[Cue]:
+    """The cues that were translated together with this one."""
+    cues, row = session.document.cues, session.document.row_of(cue.id)
+    return group_at(cues, row, session.source_language).cues

@@ -52,7 +52,9 @@ class QueuePanel(QWidget):
         # What is shown; None while the queue is closed or empty.
         self.case: Case | None = None
         self._item: Item | None = None
-        self._is_open = self._is_editing = False
+        # The item whose cue the user has gone to edit. It keeps their place meanwhile.
+        self._edited: Item | None = None
+        self._is_open = False
         self._model = ItemModel(queue, decisions.case)
         self.list, self.card = ItemList(self._model, session), Card(session, rephrasing)
         self._lay_out()
@@ -88,7 +90,7 @@ class QueuePanel(QWidget):
 
     def leave(self) -> None:
         if self._is_open:
-            self._is_open, self._is_editing, self.case = False, False, None
+            self._is_open, self._edited, self.case = False, None, None
             self._rephrasing.forget()
             self.hide()
             self.closed.emit()
@@ -96,7 +98,7 @@ class QueuePanel(QWidget):
 
     def resume(self) -> None:
         """After the edit of an item's cue has been confirmed."""
-        if self._is_editing:
+        if self._edited:
             self._go_on()
 
     @command("queue.accept", "Accept the item", True, enabled=_has_case)
@@ -114,7 +116,7 @@ class QueuePanel(QWidget):
         assert self.case
         proposal, box = self.case.proposal, self._box
         self.session.select(self.case.cue.id)
-        self._is_editing = True
+        self._edited = self._item
         box.setFocus()
         if proposal:
             box.select_span(proposal.splice.start, proposal.splice.end)
@@ -123,7 +125,7 @@ class QueuePanel(QWidget):
     def skip(self) -> None:
         assert self._item
         items = self._queue.items
-        self._item = items[(self._queue.index(self._item) + 1) % len(items)]
+        self._item, self._edited = items[(self._queue.index(self._item) + 1) % len(items)], None
         self._go_on()
 
     @command("queue.add_word", "Add the item's word to the dictionary", enabled=_has_typo)
@@ -193,18 +195,18 @@ class QueuePanel(QWidget):
         kind = self.kinds.currentData()
         self._settings.reviews_in_film_order = self.order.currentData()
         self._queue.arrange(Kind(kind) if kind else None, self.order.currentData())
-        self._item = None
+        self._item = self._edited = None
         self._go_on()
 
     def _pick(self, index: QModelIndex) -> None:
         if 0 <= index.row() < len(self._queue.items):
-            self._item = self._queue.items[index.row()]
+            self._item, self._edited = self._queue.items[index.row()], None
             self._show_case()
             self._visit()
 
     def _follow_cue(self) -> None:
         items = self._queue.of_cue(self.session.current_id) if self._is_open else ()
-        if items and not self._is_editing and (self._item and self._item.cue_id) != items[0].cue_id:
+        if items and not self._edited and (self._item and self._item.cue_id) != items[0].cue_id:
             self._item = items[0]
             self._show()
 
@@ -214,9 +216,9 @@ class QueuePanel(QWidget):
             self._go_on()
 
     def _go_on(self) -> None:
-        self._is_editing = False
         self._queue.refresh()
         self._show()
+        self._edited = None
         self._take_focus()
         self._visit()
 
@@ -243,7 +245,7 @@ class QueuePanel(QWidget):
     def _show(self) -> None:
         if not self._is_open:
             return
-        queue, former = self._queue, self._item
+        queue, former = self._queue, self._edited or self._item
         index = queue.index(former) if former else 0
         own = queue.of_cue(former.cue_id) if former else []
         if same := [item for item in own if former and item.rule == former.rule] or own:
@@ -287,6 +289,7 @@ class QueuePanel(QWidget):
         self.buttons["queue.accept_all"].setText(together)
         self.buttons["queue.accept_all"].setEnabled(kind is not Kind.TERM)
         self.buttons["queue.accept"].setEnabled(case.can_be_accepted)
+        self.buttons["queue.reject"].setVisible(kind not in FLAGS)
         self.buttons["queue.add_word"].setVisible(kind is Kind.SPELLING)
 
     def _show_status(self) -> None:

@@ -75,6 +75,7 @@ class Queue(QObject):
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
         self._pause.timeout.connect(self.refresh)
         findings.checked.connect(self._note)
+        proofing.changed.connect(lambda ids: self._note(*ids))
         session.opened.connect(self._forget)
         session.changed.connect(self._follow)
 

@@ -1,10 +1,14 @@
 import json
+import subprocess
+import sys
 
 import pytest
 
 from engine import cli
+from engine.errors import UserError
 from engine.subtitles import project
 from engine.subtitles.cue import Cue
+from resources import RESOURCES
 
 LONG = "Ich habe leider nicht gewusst, dass du heute kommst."
 BROKEN = LONG.replace(", ", ",\n")
@@ -20,10 +24,21 @@ def write(path, *cues):
 
 
 def test_a_clean_file_passes_and_says_what_was_checked(tmp_path, capsys):
-    assert cli.run(["check", write(tmp_path / "a.de.srt", (1, 3, "Hallo")), "--json"]) == 0
+    assert (
+        cli.run(
+            [
+                "check",
+                write(tmp_path / "a.de.srt", (1, 3, "Hallo")),
+                "--json",
+                "--only",
+                "spelling,style",
+            ]
+        )
+        == 0
+    )
     out, err = capsys.readouterr()
     assert json.loads(out) == []
-    assert "checked style only" in err
+    assert "checked spelling, style" in err
 
 
 def test_findings_as_json_and_a_fixed_file(tmp_path, capsys):
@@ -42,7 +57,7 @@ def test_findings_as_json_and_a_fixed_file(tmp_path, capsys):
 def test_the_source_shows_numbers_missing_cues_and_whose_timing_is_at_fault(tmp_path, capsys):
     source = write(tmp_path / "a.en.srt", (1, 9, "3 million"), (10, 12, "Hi"), (20, 22, "Bye"))
     path = write(tmp_path / "a.zh.srt", (1, 9, "三万"), (20, 29, "再见"))
-    assert cli.run(["check", path, "--source", source, "--lock-timing"]) == 1
+    assert cli.run(["check", path, "--source", source, "--lock-timing", "--only", "style"]) == 1
     out, err = capsys.readouterr()
     assert "3 million" in out and "00:00:10.000 is missing" in out
     assert "9000 ms" in out and "8000 ms" not in out
@@ -56,16 +71,73 @@ def test_a_project_is_checked_with_its_own_settings_and_waivers(tmp_path, capsys
     ]
     work = project.Project(cues, source_language="en", target_language="de", timing_locked=True)
     project.save(work, tmp_path / "a.subloom")
-    assert cli.run(["check", str(tmp_path / "a.subloom"), "--json"]) == 1
+    assert cli.run(["check", str(tmp_path / "a.subloom"), "--json", "--only", "style"]) == 1
     out, err = capsys.readouterr()
     assert [finding["cue"] for finding in json.loads(out)] == [2]
     assert "9000 ms" in err
 
 
+def test_grammar_spelling_and_style_are_all_mended(tmp_path, capsys, english_encoder):
+    wrong = "<i>She have two childs and we recieve nothing.</i>"
+    path, fixed = write(tmp_path / "a.en.srt", (1, 5, wrong)), tmp_path / "b.en.srt"
+    assert cli.run(["check", path, "--json", "--fix", "-o", str(fixed)]) == 1
+    found = {f["fixed"]: f["kind"] for f in json.loads(capsys.readouterr().out)}
+    assert found[wrong.replace("have", "has")] == "grammar"
+    assert found[wrong.replace("recieve", "receive")] == "spelling"
+    assert "<i>She has two children\nand we receive nothing.</i>" in fixed.read_text("utf-8")
+
+
+def test_a_language_without_a_corrector_is_named_and_the_rest_is_checked(tmp_path, capsys):
+    assert cli.run(["check", write(tmp_path / "a.fr.srt", (1, 3, "Cetrainement."))]) == 1
+    out, err = capsys.readouterr()
+    assert "Certainement" in out and "no grammar check for French" in err
+
+
+def test_a_file_is_not_called_clean_when_the_encoder_cannot_be_had(tmp_path, capsys, monkeypatch):
+    def refuse(*_, **__):
+        raise UserError("the hub cannot be reached")
+
+    monkeypatch.setattr("engine.correct.corrector.open_corrector", refuse)
+    assert cli.run(["check", write(tmp_path / "a.en.srt", (1, 3, "Hello."))]) == 2
+    assert "grammar was NOT checked: the hub cannot be reached" in capsys.readouterr().err
+
+
+def test_a_glossary_spares_its_terms_and_asks_for_them(tmp_path, capsys):
+    (terms := tmp_path / "terms.csv").write_text("src,tgt\nsonderbar,wierd\nEbene,layer\n")
+    source = write(tmp_path / "a.de.srt", (1, 4, "Die Ebene ist sonderbar."))
+    path = write(tmp_path / "a.en.srt", (1, 4, "The level is wierd."))
+    options = ["--source", source, "--glossary", str(terms), "--only", "spelling,style"]
+    assert cli.run(["check", path, *options]) == 1
+    (line,) = capsys.readouterr().out.splitlines()
+    assert "asks for “layer”" in line
+
+
+def test_the_dictionary_command_changes_what_is_found(tmp_path, capsys):
+    check = ["check", write(tmp_path / "a.en.srt", (1, 3, "How wierd.")), "--only", "spelling"]
+    assert cli.run(["dictionary", "add", "wierd", "Synfig", "--lang", "en"]) == 0
+    assert cli.run(["dictionary", "list", "--lang", "en-GB"]) == 0
+    assert capsys.readouterr().out == "Synfig\nwierd\n"
+    assert cli.run(check) == 0
+    assert cli.run(["dictionary", "remove", "wierd", "--lang", "en"]) == 0
+    assert cli.run(check) == 1
+    assert cli.run(["dictionary", "remove", "wierd", "--lang", "en"]) == 2
+
+
+def test_style_alone_loads_nothing_heavy(tmp_path):
+    path = write(tmp_path / "a.en.srt", (1, 3, "Hello."))
+    code = (
+        f"import sys; from engine import cli; cli.run(['check', {path!r}, '--only', 'style'])\n"
+        "assert not {'torch', 'numpy', 'hunspell'} & sys.modules.keys()"
+    )
+    subprocess.run([sys.executable, "-c", code], check=True, cwd=RESOURCES.parent)
+
+
 @pytest.mark.parametrize(
     ("options", "cause"),
     [
-        (["--lang", "de", "--only", "style,grammar"], "grammar checks are not offered"),
+        (["--lang", "fr", "--only", "grammar"], "no grammar check for French"),
+        (["--lang", "ja", "--only", "grammar,spelling"], "no grammar or spelling check"),
+        (["--lang", "de", "--glossary", "terms.csv"], "give --from"),
         (["--lang", "de", "--only", "stile"], "unknown kind"),
         (["--lang", "de", "--fix"], "-o OUT"),
         (["--lang", "de", "--profile", "nope"], "no such style profile"),
