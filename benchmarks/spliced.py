@@ -42,7 +42,7 @@ def splice(
     size: tuple[int, int],
     options: dict[str, str],
 ) -> list[int]:
-    """Write a film of shots of up to 3 s with libx264's `options`; return the frames of its cuts."""
+    """Write a film of shots of 1 to 3 s with libx264's `options`. Returns the cuts' frames."""
     chance, shots = random.Random(seed), _shots(folder)
     frames: list[av.VideoFrame] = []
     cuts, last = [], None

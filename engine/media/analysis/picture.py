@@ -60,7 +60,7 @@ def watch(
             shot_ms = _cut_ms(media, glimpse.time_ms, following.time_ms)
             cuts_ms.append(shot_ms)
             looked = measured = None
-    return Shots(np.array(cuts_ms), np.array(motion), np.array(looks_ms))
+    return Shots(*map(np.array, (cuts_ms, motion, looks_ms)))
 
 
 def _cut_ms(media: Media, before_ms: float, after_ms: float) -> int:
