@@ -11,7 +11,7 @@ from benchmarks.corpora import Pair, read_pairs, read_table, synfig_lines
 from benchmarks.rig import Rig
 from engine.memory.line import Line
 from engine.memory.steering import DEFAULTS, Settings
-from engine.tune.memory import Trial, evolve, make_trial, remember
+from engine.tune.memory import Trial, Tuning, evolve, make_trial, remember
 
 # A plain GRNN: centres unmoved, the null as far off as an unrelated key, errors added as they are.
 UNTUNED = Settings(sigma=0.5, lambda_=1.0, tau=2.0, eta=1.0)
@@ -61,11 +61,11 @@ def main() -> None:
         name: trials(rigs[language], cases)
         for name, (language, cases) in development_sets(arguments.data).items()
     }
-    tuned = evolve(list(sets.values()), UNTUNED)
+    tuned = evolve(list(sets.values()), Tuning(UNTUNED)).settings
     print(f"{tuned}\n\n| loss | no GRNN | untuned | shipped | tuned now |\n|---|---|---|---|---|")
     for name, found in sets.items():
         columns = Settings(1, 1, 0, 0), UNTUNED, DEFAULTS, tuned
-        losses = (sum(trial.loss(s) for trial in found) / len(found) for s in columns)
+        losses = (sum(trial.loss(Tuning(s)) for trial in found) / len(found) for s in columns)
         print(f"| {name} | {' | '.join(f'{loss:.3f}' for loss in losses)} |")
 
 

@@ -17,7 +17,9 @@ if TYPE_CHECKING:
 
 def configure(parser: argparse.ArgumentParser) -> None:
     targets = parser.add_subparsers(title="what to tune", metavar="TARGET", required=True)
-    memory = targets.add_parser("memory", help="the GRNN's sigma, lambda, tau and eta")
+    memory = targets.add_parser(
+        "memory", help="the GRNN's sigma, lambda, tau, eta and signal weights"
+    )
     add_memory_options(memory)
     memory.add_argument("--from", dest="source", metavar="L", help="default: the largest pair's")
     memory.add_argument("--to", dest="target", metavar="L")
@@ -45,6 +47,7 @@ def _tune_memory(options: argparse.Namespace) -> int:
         assert learner
         if options.reset:
             learner.keep_settings(None)
+            store.keep_weights(pair, None)
             print(f"{'-'.join(pair)}: back to {_describe(learner.settings)}")
             return 0
         from engine.tune.memory import GENERATIONS, tune_memory
@@ -52,8 +55,12 @@ def _tune_memory(options: argparse.Namespace) -> int:
         with tqdm(total=GENERATIONS, unit="generation", leave=False, disable=None) as bar:
             outcome = tune_memory(learner, options.seed, lambda *_: bar.update())
     print(f"{'-'.join(pair)}: loss on {outcome.checked_lines} lines that the search did not see")
-    print(f"present  {outcome.present_loss:.4f}  {_describe(outcome.present)}")
-    print(f"found    {outcome.found_loss:.4f}  {_describe(outcome.found)}")
+    for name, loss, tuning in (
+        ("present", outcome.present_loss, outcome.present),
+        ("found", outcome.found_loss, outcome.found),
+    ):
+        weights = "".join(f", {s} {getattr(tuning.weights, s):g}" for s in outcome.signals)
+        print(f"{name:8} {loss:.4f}  {_describe(tuning.settings)}{weights}")
     print(f"kept the {'new' if outcome.is_better else 'present'} settings")
     return 0
 

@@ -13,6 +13,8 @@ from engine.memory.situation import Situations, Vector, unpack
 MOST_LINES = 5000
 # In squared distance. Lines that differ by less are in the same situation, but for noise.
 CLEARLY_NEARER = 0.25
+# Of the vote among whole lines: its sigma, and the null pattern's weight beside the nearest line's.
+_SIGMA, _NULL = 0.39, 0.1
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +33,13 @@ class Weights:
 
 
 DEFAULT_WEIGHTS = Weights(speaker=2.0, voice=0.2, scene=2.0, motion=0.1, objects=0.5)
+
+
+def vote(nearness: Vector, say: Vector) -> Vector:
+    """A GRNN over whole lines: each one's share, along the last axis. Some must have a `say`."""
+    nearness = np.where(say > 0, nearness, -np.inf)
+    votes = say * np.exp((nearness - nearness.max(-1, keepdims=True)) / (2 * _SIGMA**2))
+    return votes / (votes.sum(-1, keepdims=True) + _NULL)
 
 
 class Situated:

@@ -15,6 +15,7 @@ from engine.memory.content_words import content_stems
 from engine.memory.fusion import Situated
 from engine.memory.line import Line
 from engine.memory.pattern_bank import PatternBank
+from engine.memory.situation import SIGNALS
 from engine.models.network import Indices
 
 # Sizes in lines: the least that counts, and that of the memory for which settings are stated.
@@ -58,10 +59,15 @@ class Remembered:
 
     def nearness(self, features: Sequence[bytes]) -> Tensor:
         """(sentences, 1 + situated pairs), for `columns`. A pair is as near as its nearest line."""
-        by_line = torch.from_numpy(np.stack(list(map(self.situated.nearness, features))))
-        columns = torch.from_numpy(self._situated_pairs[0]).expand_as(by_line)
-        found = torch.zeros(len(features), 1 + by_line.shape[1])
-        return found.scatter_reduce_(1, columns, by_line, "amax")
+        by_pair = (self.closeness(each).numpy() for each in features)
+        return torch.from_numpy(np.stack(list(map(self.situated.weights.nearness, by_pair))))
+
+    def closeness(self, features: bytes) -> Tensor:
+        """(1 + situated pairs, signals): that of each pair's nearest line, with 0 for a lack."""
+        found = np.zeros((1 + len(self.situated.lines), len(SIGNALS)), np.float32)
+        order = np.argsort(self.situated.nearness(features))  # The last to be written stays.
+        found[self._situated_pairs[0][order]] = self.situated.closeness(features)[order]
+        return torch.from_numpy(np.nan_to_num(found))
 
     def columns(self, pairs: Indices) -> Indices:
         """Where `nearness` has each of these pairs. The first column is for those with none."""

@@ -18,7 +18,7 @@ SIGNALS = SPEAKER, VOICE, SCENE, MOTION, OBJECTS = "speaker", "voice", "scene", 
 Vector = NDArray[np.float32]
 
 # Squared distances between voices: as likely one speaker as two, and how fast that changes.
-_VOICES = {SPEAKER: (1.0, 0.15), VOICE: (1.5, 0.4)}
+_VOICES = {SPEAKER: (0.9, 0.15), VOICE: (1.4, 0.3)}
 # The distances at which nothing is left in common. Scenes and objects have length 1.
 _FAR = {SCENE: 1.0, MOTION: 2.0, OBJECTS: math.sqrt(2)}
 _STILL = 0.01

@@ -7,17 +7,15 @@ from functools import lru_cache
 import numpy as np
 
 from engine.memory.content_words import content_stems
-from engine.memory.fusion import CLEARLY_NEARER, Situated
+from engine.memory.fusion import CLEARLY_NEARER, Situated, vote
 from engine.memory.line import Languages, Line
 from engine.memory.situation import SCENE, SIGNALS, SPEAKER, Vector
 from engine.memory.store import Store
 from engine.translate.forms import Distinction, distinctions
 from engine.translate.rendering import Rendering
 
-# Of the vote on a form, in which a null pattern has the weight `NULL_VOTE` of a near line's.
-_DECISIVE, NULL_VOTE = 0.7, 0.1
-# In squared distance: twice the square of that vote's sigma.
-VOTE_REACH = 0.3
+# The share of the vote that a form needs.
+_DECISIVE = 0.7
 # So many lines must have a word before it replaces one that was confirmed in another situation.
 _WITNESSES = 2
 
@@ -67,7 +65,7 @@ class Recollection:
     def shows_forms(self, sources: Collection[str]) -> bool:
         """Whether a line with one of these sources has a vote on some form."""
         lines, wanted = self.situated.lines, set(sources)
-        showing = (_showing(self.situated, each)[0] for each in distinctions(*self.languages))
+        showing = (showing(self.situated, each)[0] for each in distinctions(*self.languages))
         return any(lines[row].source in wanted for rows in showing for row in rows)
 
     def rivals(self, recalled: Rendering, features: bytes) -> list[Line]:
@@ -104,12 +102,11 @@ class Recollection:
 
     def _habit(self, distinction: Distinction, features: bytes) -> Iterator[tuple[int, Line]]:
         """A GRNN over the lines that show a form: its clear winner, and the nearest line for it."""
-        rows, forms = _showing(self.situated, distinction)
+        rows, forms = showing(self.situated, distinction)
         say = voters(self.situated.closeness(features)[rows], distinction)
         if say.any():
-            nearness = np.where(say > 0, self.situated.nearness(features)[rows], -np.inf)
-            votes = say * np.exp((nearness - nearness.max()) / VOTE_REACH)
-            shares = np.bincount(forms, votes) / (votes.sum() + NULL_VOTE)
+            votes = vote(self.situated.nearness(features)[rows], say)
+            shares = np.bincount(forms, votes)
             if shares[form := int(shares.argmax())] > _DECISIVE:
                 yield form, self.situated.lines[rows[np.argmax(votes * (forms == form))]]
 
@@ -118,7 +115,7 @@ class Recollection:
 
 
 @lru_cache(maxsize=4)
-def _showing(situated: Situated, distinction: Distinction) -> tuple[np.ndarray, np.ndarray]:
+def showing(situated: Situated, distinction: Distinction) -> tuple[np.ndarray, np.ndarray]:
     """The rows of the lines that show a form, and their forms."""
     forms = (form_of(line, distinction) for line in situated.lines)
     found = [(row, form) for row, form in enumerate(forms) if form is not None]

@@ -48,18 +48,19 @@ def test_the_loss_is_the_likelihood_that_the_search_would_see(store, t5_model):
     learner.guide([line.source], [b""]).shift(Beams(rows, rows[:, None]), logits, states)
     expected = torch.nn.functional.cross_entropy(logits, torch.tensor([*written, 1]))
     trial = tuning.make_trial(learner, tuning.remember(learner, LINES[:20]), [line])
-    assert trial.loss(DEFAULTS) == pytest.approx(float(expected), abs=0.01)
+    assert trial.loss(tuning.Tuning(DEFAULTS)) == pytest.approx(float(expected), abs=0.01)
 
 
 def test_only_better_settings_are_kept(store, t5_model, monkeypatch):
     learner = Learner(store, PAIR, t5_model)
     outcome = tuning.tune_memory(learner)
     assert (
-        outcome.is_better and Learner(store, PAIR, t5_model).settings == outcome.found != DEFAULTS
+        outcome.is_better
+        and Learner(store, PAIR, t5_model).settings == outcome.found.settings != DEFAULTS
     )
-    monkeypatch.setattr(tuning, "evolve", lambda *_: Settings(0.1, 1, 0, 0))
+    monkeypatch.setattr(tuning, "evolve", lambda *_: tuning.Tuning(Settings(0.1, 1, 0, 0)))
     assert not tuning.tune_memory(learner).is_better
-    assert Learner(store, PAIR, t5_model).settings == outcome.found
+    assert Learner(store, PAIR, t5_model).settings == outcome.found.settings
 
 
 def test_the_command(store, t5_folder, capsys):
