@@ -1,9 +1,9 @@
 """The open project and the user's place in it. Every view follows these signals."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QObject, Signal
 
@@ -14,6 +14,10 @@ from engine.subtitles.document import Change, Document, Edit
 from engine.subtitles.journal import Abandoned, Journal
 from engine.subtitles.profiles import Profile, load_profile
 from engine.subtitles.project import Project
+
+if TYPE_CHECKING:
+    from engine.media.analysis.pooling import Signals
+    from engine.media.analysis.result import Analysis
 
 _CURRENT = "current_cue"
 
@@ -30,6 +34,9 @@ class Session(QObject):
     current_changed = Signal(int)
     # The languages, profile, model, lock, video or file name.
     settings_changed = Signal()
+    # `analysis`, or `signals`, is another. `gui.context` sets both.
+    analysed = Signal()
+    signals_changed = Signal()
     # For the status bar, and for a banner that stays until it is dismissed.
     notice = Signal(str)
     warning = Signal(str)
@@ -43,6 +50,9 @@ class Session(QObject):
         self.current_id = 0
         # The cue that the user has begun to work in, which no worker's result may change.
         self.typing_in = 0
+        self.analysis: Analysis | None = None
+        # What is heard and seen in each cue, by id. It is replaced, and never changed.
+        self.signals: Mapping[int, Signals] = {}
         self._current_row = 0
         # By the undo step of an import, the version of the source on its other side.
         self._other_sources: dict[Hashable, Project] = {}
@@ -179,6 +189,7 @@ class Session(QObject):
         self.project, self.document, self._journal = replace(project, cues=[]), document, journal
         self.current_id, self.typing_in, self.selection = 0, 0, ()
         self._other_sources.clear()
+        self.signals = {}
         complaint = ""
         try:
             self.profile, self.source_profile = _profiles(project)
