@@ -21,7 +21,6 @@ from engine.subtitles import formats
 from engine.subtitles.cue import Cue
 from engine.translate.detection import detect_language
 from engine.translate.drafts import Setup
-from engine.translate.glossary import Glossary
 from engine.translate.glossary.flags import term_faults
 from engine.translate.pipeline import Pipeline
 from engine.translate.workbench import Workbench
@@ -143,7 +142,7 @@ def _translate(
     dropped = formats.write(replace(file, header=header, cues=translated), errand.output)
     if dropped:
         notify(f"{errand.output}: dropped {'; '.join(dropped)}")
-    notify(f"{errand.output}: {len(cues):,} cues written{_doubted(cues, pipeline.glossary)}")
+    notify(f"{errand.output}: {len(cues):,} cues written{_doubted(cues, pipeline)}")
 
 
 def _open(workbench: Workbench, setup: Setup) -> Pipeline:
@@ -160,10 +159,11 @@ def _drafted(pipeline: Pipeline, cues: list[Cue], title: str) -> list[Cue]:
     return drafted
 
 
-def _doubted(cues: list[Cue], glossary: Glossary) -> str:
+def _doubted(cues: list[Cue], pipeline: Pipeline) -> str:
     numbers = defaultdict[str, list[str]](list)
     for row, cue in enumerate(cues):
-        for doubt in (*cue.doubts, *(fault.message for fault in term_faults(cues, row, glossary))):
+        faults = term_faults(cues, row, pipeline.glossary, pipeline.signals)
+        for doubt in (*cue.doubts, *(fault.message for fault in faults)):
             numbers[doubt].append(str(row + 1))
     lines = []
     for doubt, found in numbers.items():

@@ -17,9 +17,7 @@ if TYPE_CHECKING:
 
 def configure(parser: argparse.ArgumentParser) -> None:
     targets = parser.add_subparsers(title="what to tune", metavar="TARGET", required=True)
-    memory = targets.add_parser(
-        "memory", help="the GRNN's sigma, lambda, tau, eta and signal weights"
-    )
+    memory = targets.add_parser("memory", help="the GRNN's settings and the signals' weights")
     add_memory_options(memory)
     memory.add_argument("--from", dest="source", metavar="L", help="default: the largest pair's")
     memory.add_argument("--to", dest="target", metavar="L")

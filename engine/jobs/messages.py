@@ -7,6 +7,7 @@ from engine.correct.proposal import Proposal
 from engine.jobs.process import Outcome
 from engine.subtitles.cue import Cue
 from engine.translate.drafts import Draft, Setup
+from engine.translate.situations import Perceived
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,6 +64,7 @@ class Redraft:
     sources: tuple[str, ...]
     near: int
     spare: frozenset[int]
+    perceived: frozenset[int] = frozenset()
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,6 +97,8 @@ class Order:
     work: Work
     ids: list[int]
     changed: list[Cue]
+    # None if they are those of the order before.
+    signals: Perceived | None
 
 
 @dataclass(frozen=True, slots=True)

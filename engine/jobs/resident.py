@@ -26,12 +26,13 @@ from engine.jobs.process import Ending, Job, Outcome
 from engine.jobs.resident_worker import serve
 from engine.subtitles.cue import Cue
 from engine.translate.drafts import Draft, Setup
+from engine.translate.situations import Perceived
 
 __all__ = ["Downloading", "Draft", "Drafted", "Ended", "Event", "Notice", "Resident", "Setup"]
 
 IDLE_S = 600.0
 
-_Letter = tuple[int, Setup, Work, list[Cue]] | Cancel | None
+_Letter = tuple[int, Setup, Work, list[Cue], Perceived] | Cancel | None
 
 
 class Resident:
@@ -51,6 +52,8 @@ class Resident:
         self._listeners: dict[int, Callable[[Event], None]] = {}
         # Whether the present worker has been asked for anything that loads a translator.
         self.has_translator = False
+        # What is heard and seen during the cues of the requests to come. Replace it to change it.
+        self.signals: Perceived = {}
         self._downloading: int | None = None
         self._job: Job | None = None
         self._outbox: queue.SimpleQueue[_Letter] = queue.SimpleQueue()
@@ -85,13 +88,15 @@ class Resident:
         *,
         near: int = 0,
         spare: Iterable[int] = (),
+        perceived: Iterable[int] = (),
     ) -> int:
         """Learn or forget what the store now says, and redraft what these source sentences bear on.
 
         Drafts after index `near` come first, and the cues with ids in `spare` are left alone.
-        Only drafts that changed are delivered.
+        Those in `perceived` have new `signals`. Only drafts that changed are delivered.
         """
-        return self._order(setup, cues, Redraft(tuple(sources), near, frozenset(spare)))
+        work = Redraft(tuple(sources), near, frozenset(spare), frozenset(perceived))
+        return self._order(setup, cues, work)
 
     def warm_up(self, setup: Setup) -> int:
         """Load the translator ahead of need. This downloads its model if that is missing."""
@@ -142,7 +147,7 @@ class Resident:
             ticket = next(self._tickets)
             self._open.add(ticket)
             self.has_translator |= not isinstance(work, Check)
-            self._outbox.put((ticket, setup, work, list(cues)))
+            self._outbox.put((ticket, setup, work, list(cues), self.signals))
             return ticket
 
     def _start(self) -> None:
@@ -202,12 +207,14 @@ class Resident:
 def _post(outbox: "queue.SimpleQueue[_Letter]", writer: Connection) -> None:
     """On a thread of its own, since a busy worker reads its pipe only between batches."""
     sent: dict[int, Cue] = {}
+    sent_signals = None
     with writer, suppress(OSError):  # The job reports the worker's death.
         while (letter := outbox.get()) is not None:
             if isinstance(letter, Cancel):
                 writer.send(letter)
                 continue
-            ticket, setup, work, cues = letter
+            ticket, setup, work, cues, signals = letter
             changed = [cue for cue in cues if sent.get(cue.id) is not cue]
             sent = {cue.id: cue for cue in cues}
-            writer.send(Order(ticket, setup, work, list(sent), changed))
+            news, sent_signals = None if signals is sent_signals else signals, signals
+            writer.send(Order(ticket, setup, work, list(sent), changed, news))

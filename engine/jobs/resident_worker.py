@@ -2,6 +2,7 @@
 
 import traceback
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from multiprocessing.connection import Connection
 from typing import TYPE_CHECKING
 
@@ -21,6 +22,7 @@ from engine.jobs.messages import (
 )
 from engine.jobs.process import Outcome
 from engine.subtitles.cue import Cue
+from engine.translate.situations import Perceived
 
 if TYPE_CHECKING:
     from engine.translate.workbench import Workbench
@@ -35,6 +37,7 @@ def serve(orders: Connection, report: Callable[[Event], None]) -> None:
 
     workbench = Workbench(hurried=True)
     known: dict[int, Cue] = {}
+    signals: Perceived = {}
     tasks: dict[int, tuple[tuple[int, int], Iterator[Event]]] = {}
     while True:
         while not tasks and not orders.poll() and not _has_caught_up(workbench):
@@ -49,7 +52,8 @@ def serve(orders: Connection, report: Callable[[Event], None]) -> None:
                 continue
             known.update((cue.id, cue) for cue in message.changed)
             known = {id: known[id] for id in message.ids}
-            steps = _steps(message, list(known.values()), workbench, report)
+            signals = signals if message.signals is None else message.signals
+            steps = _steps(message, list(known.values()), signals, workbench, report)
             tasks[message.ticket] = _urgency(message), steps
         ticket = min(tasks, key=lambda ticket: tasks[ticket][0])
         event = _advance(ticket, tasks[ticket][1])
@@ -87,7 +91,11 @@ def _advance(ticket: int, steps: Iterator[Event]) -> Event:
 
 
 def _steps(
-    order: Order, cues: list[Cue], workbench: "Workbench", report: Callable[[Event], None]
+    order: Order,
+    cues: list[Cue],
+    signals: Perceived,
+    workbench: "Workbench",
+    report: Callable[[Event], None],
 ) -> Iterator[Event]:
     from engine.translate.alternatives import alternatives
     from engine.translate.redrafting import redraft
@@ -101,12 +109,15 @@ def _steps(
         notify=lambda message: report(Notice(ticket, message)),
         progress=lambda done, total: report(Downloading(ticket, done, total)),
     )
+    pipeline = replace(pipeline, signals=signals)
     if isinstance(work, Rephrase):
         yield from (Drafted(ticket, each, 0, 0) for each in alternatives(pipeline, cues, work.row))
         return
     if isinstance(work, Redraft):
         pipeline.translator.catch_up()
-        batches = redraft(pipeline, cues, work.sources, near=work.near, spare=work.spare)
+        batches = redraft(
+            pipeline, cues, work.sources, near=work.near, spare=work.spare, perceived=work.perceived
+        )
     else:
         batches = pipeline.drafts(cues, start=work.start, only=work.only, batches=_BATCHES)
     for batch in batches:

@@ -33,9 +33,13 @@ def redraft(
     *,
     near: int = 0,
     spare: Collection[int] = (),
+    perceived: Collection[int] = (),
 ) -> Iterator[Batch]:
-    """The drafts that come out differently now that `sources` were learned or forgotten."""
-    rows = sorted(_affected(pipeline, cues, sources, near))
+    """The drafts that come out differently now that `sources` were learned or forgotten.
+
+    `perceived` has the ids of cues of whose speaker, sound or picture more is known now.
+    """
+    rows = sorted({*_affected(pipeline, cues, sources, near), *_open_to(pipeline, cues, perceived)})
     found = pipeline.groups_at(cues, rows)
     old = {
         cue.id: cue
@@ -46,6 +50,22 @@ def redraft(
     for batch in pipeline.drafts(cues, start=near, only=old, batches=_BATCHES):
         changed = (draft for draft in batch.drafts if draft.text != old[draft.id].target)
         yield replace(batch, drafts=tuple(replace(draft, redrafted=True) for draft in changed))
+
+
+def _open_to(pipeline: Pipeline, cues: Sequence[Cue], ids: Collection[int]) -> Iterator[int]:
+    """Sound and picture bear on a whole sentence in one cue only through the memory."""
+    is_situated = (memory := pipeline.recollection()) and memory.situated.lines
+    for row, cue in enumerate(cues) if ids else ():
+        if cue.id in ids:
+            ends = (
+                take_apart(c.source, pipeline.source).spoken[-1:]
+                for c in cues[max(0, row - 1) : row + 1]
+            )
+            if not all(part.closed for end in ends for part in end):
+                # A neighbour may have been part of its sentence until now.
+                yield from range(max(0, row - 1), min(row + 2, len(cues)))
+            elif is_situated:
+                yield row
 
 
 def _affected(

@@ -8,6 +8,7 @@ from engine.subtitles.markup import plain
 from engine.translate import sentences
 from engine.translate.glossary import Entry, Fault, Glossary
 from engine.translate.parts import unwrap
+from engine.translate.situations import UNPERCEIVED, Perceived
 
 TERM_WAIVER = "term:"
 
@@ -25,31 +26,41 @@ def waiver(entry: Entry) -> str:
     return TERM_WAIVER + entry.key[0]
 
 
-def term_faults(cues: Sequence[Cue], row: int, glossary: Glossary) -> list[Fault]:
+def term_faults(
+    cues: Sequence[Cue], row: int, glossary: Glossary, signals: Perceived = UNPERCEIVED
+) -> list[Fault]:
     """What to flag on one cue. Quick enough to call while painting.
 
     The whole sentence is judged, since word order often carries a term into the next cue. The
     flag goes on the cue in which the term begins.
     """
-    faults = _judge(cues, row, glossary)
+    faults = _judge(cues, row, glossary, signals)
     return [fault for fault in faults if waiver(fault.entry) not in cues[row].waived]
 
 
 def affected_cues(
-    cues: Sequence[Cue], glossary: Glossary, entries: Iterable[Entry]
+    cues: Sequence[Cue],
+    glossary: Glossary,
+    entries: Iterable[Entry],
+    signals: Perceived = UNPERCEIVED,
 ) -> Iterator[Affected]:
     """`glossary` holds the `entries`, and perhaps longer terms that take precedence."""
     entries = list(entries)
     keys = {entry.key for entry in entries}
     for row in _rows_using(cues, glossary, entries, State.CONFIRMED):
-        faults = _judge(cues, row, glossary)
+        faults = _judge(cues, row, glossary, signals)
         yield Affected(cues[row], not any(fault.entry.key in keys for fault in faults))
 
 
-def affected_drafts(cues: Sequence[Cue], glossary: Glossary, entries: Iterable[Entry]) -> list[int]:
+def affected_drafts(
+    cues: Sequence[Cue],
+    glossary: Glossary,
+    entries: Iterable[Entry],
+    signals: Perceived = UNPERCEIVED,
+) -> list[int]:
     """The ids of the drafts in each sentence that has one of the terms."""
     rows = _rows_using(cues, glossary, list(entries), State.DRAFT)
-    groups = sentences.groups_at(cues, rows, glossary.languages[0])
+    groups = sentences.groups_at(cues, rows, glossary.languages[0], signals)
     return [cue.id for _, group in groups for cue in group.cues if cue.state == State.DRAFT]
 
 
@@ -80,11 +91,11 @@ def terms_in(cues: Sequence[Cue], row: int, glossary: Glossary) -> list[Entry]:
     return list({use.entry: 0 for use in uses if len(head) - len(own) <= use.start < len(head)})
 
 
-def _judge(cues: Sequence[Cue], row: int, glossary: Glossary) -> list[Fault]:
+def _judge(cues: Sequence[Cue], row: int, glossary: Glossary, signals: Perceived) -> list[Fault]:
     if not cues[row].target or not (entries := terms_in(cues, row, glossary)):
         return []
     source_language, target_language = glossary.languages
-    group = sentences.group_at(cues, row, source_language)
+    group = sentences.group_at(cues, row, source_language, signals)
     if not all(cue.target for cue in group.cues):
         return []
     faults = glossary.faults(group.source, group.translation(target_language))
