@@ -99,6 +99,12 @@ def wording_odds(last: str, following: str, pause_ms: int, language: str, stops:
     return odds
 
 
+def is_marked(last: str, following: str) -> bool:
+    """Whether a comma or an ellipsis stands between two cues."""
+    marks = punctuation.TRAILING.search(last), _COMMA.search(last)
+    return any(marks) or bool(punctuation.LEADING.match(following))
+
+
 def uses_full_stops(parts: Sequence[Part]) -> bool:
     """Whether these neighbouring parts end more sentences with a full stop than with nothing."""
     marked = sum(bool(_FULL_STOP.search(part.text[-3:])) for part in parts)

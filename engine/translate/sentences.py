@@ -12,9 +12,16 @@ from engine import languages
 from engine.subtitles import markup
 from engine.subtitles.cue import Cue
 from engine.translate import punctuation
-from engine.translate.boundaries import CERTAIN, structural_odds, uses_full_stops, wording_odds
+from engine.translate.boundaries import (
+    CERTAIN,
+    is_marked,
+    structural_odds,
+    uses_full_stops,
+    wording_odds,
+)
 from engine.translate.cuts import describe_cuts
 from engine.translate.parts import Kind, Layout, Part, take_apart, unwrap
+from engine.translate.sentence_ends import Evidence, Words, shipped
 from engine.translate.situations import UNPERCEIVED, Perceived, features_of
 
 # Where nothing marks an end for this many cues either way, the likeliest place is taken for one.
@@ -189,6 +196,16 @@ def groups_at(
         yield before, group
 
 
+def open_gaps(
+    cues: Sequence[Cue], language: str, signals: Perceived
+) -> Iterator[tuple[int, Words, Evidence]]:
+    """The gaps that are left to the learned model, with what it is given."""
+    gaps = _Gaps(cues, language, signals)
+    for gap in range(len(cues) - 1):
+        if isinstance(found := gaps.weigh(gap), tuple):
+            yield gap, *found
+
+
 def context(cues: Sequence[Cue], group: Group) -> str:
     """The sentence before the group, by which the memory picks among several renderings."""
     if not group.first:
@@ -271,7 +288,8 @@ class _Gaps:
 
     def odds(self, gap: int) -> float:
         if gap not in self._odds:
-            self._odds[gap] = self._weigh(gap)
+            found = self.weigh(gap)
+            self._odds[gap] = shipped().odds(*found) if isinstance(found, tuple) else found
         return self._odds[gap]
 
     def _cuts(self, first: int, stop: int) -> Iterator[tuple[float, int]]:
@@ -298,7 +316,15 @@ class _Gaps:
     def _layout(self, index: int) -> Layout:
         return take_apart(self._cues[index].source, self._language)
 
-    def _weigh(self, gap: int) -> float:
+    def _pause_ms(self, gap: int) -> int:
+        """As it was heard, or else as the cues are timed."""
+        first, heard = self._cues[gap], self._signals.get(self._cues[gap].id)
+        if heard and heard.pause_ms is not None:
+            return heard.pause_ms
+        return self._cues[gap + 1].start_ms - first.end_ms
+
+    def weigh(self, gap: int) -> float | tuple[Words, Evidence]:
+        """The log-odds of an end by the rules, or what the learned model needs to give them."""
         if not 0 <= gap < len(self._cues) - 1:
             return CERTAIN
         first, second = self._cues[gap], self._cues[gap + 1]
@@ -307,7 +333,12 @@ class _Gaps:
         if odds is not None:
             return odds
         nearby = range(max(0, gap - _NEIGHBOURS), min(len(self._cues), gap + _NEIGHBOURS + 2))
-        stops = uses_full_stops([part for i in nearby for part in self._layout(i).spoken])
-        pause_ms = second.start_ms - first.end_ms
+        parts = [part for i in nearby for part in self._layout(i).spoken]
         last, following = before.spoken[-1].text, after.spoken[0].text
-        return wording_odds(last, following, pause_ms, self._language, stops)
+        if (stops := uses_full_stops(parts)) or is_marked(last, following):
+            pause_ms = second.start_ms - first.end_ms
+            return wording_odds(last, following, pause_ms, self._language, stops)
+        words = Words.among(last, following, self._language, [part.text for part in parts])
+        heard = self._signals.get(first.id), self._signals.get(second.id)
+        pauses_ms = list(map(self._pause_ms, nearby[:-1]))
+        return words, Evidence.between(self._pause_ms(gap), pauses_ms, *heard)
