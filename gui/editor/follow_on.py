@@ -54,7 +54,9 @@ class FollowOn(QObject):
             # A separation leaves a second sentence, which begins at the next cue.
             last = min(row + (cue.joins_next is False), len(document.cues) - 1)
             for each in {row, last}:
-                for other in group_at(document.cues, each, setup.source).cues:
+                for other in group_at(
+                    document.cues, each, setup.source, self._session.signals
+                ).cues:
                     is_stale = other.state == State.DRAFT and touched[cue.id]
                     if is_stale or (other.state == State.UNTRANSLATED and is_loaded):
                         wanted.add(other.id)

@@ -53,6 +53,8 @@ class Translation(QObject):
         self._warm_up_soon = QTimer(self, singleShot=True, interval=_WARM_UP_AFTER_MS)
         self._warm_up_soon.timeout.connect(self._warm_up)
         session.opened.connect(self.stop)
+        for signal in (session.opened, session.signals_changed):
+            signal.connect(self._pass_signals_on)
         session.changed.connect(self._stop_undone)
         session.settings_changed.connect(self._stop_outdated)
 
@@ -106,6 +108,9 @@ class Translation(QObject):
         self._warm_up_soon.stop()
         self.stop()
         self.resident.close()
+
+    def _pass_signals_on(self) -> None:
+        self.resident.signals = self._session.signals
 
     def _warm_up(self) -> None:
         """Only with a model that is here already: nothing is downloaded unasked."""

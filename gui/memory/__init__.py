@@ -6,6 +6,7 @@ from gui.language import tr
 from gui.memory.earlier_work import EarlierWork
 from gui.memory.glossary_commands import GlossaryCommands
 from gui.memory.matches import MatchesPanel
+from gui.memory.perceiving import Perceiving
 from gui.memory.series import SeriesCommands
 from gui.memory.store_thread import StoreThread
 from gui.memory.teaching import Teaching
@@ -25,6 +26,7 @@ class Memory:
         # First, so that a project has its series before the others look for it.
         self.series = SeriesCommands(window, session, window.opener, registry)
         self.teaching = Teaching(session, window.translation, self._writer)
+        self.perceiving = Perceiving(session, window.translation, self.teaching)
         self.terms = Terms(session, window.translation, window.findings, self._reader)
         self.matches = MatchesPanel(
             session, self.teaching, self.terms, self._reader, window.cue_editor, window.panels

@@ -48,7 +48,12 @@ class MatchesPanel(QWidget):
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
         self._pause.timeout.connect(self._look)
         self.list.activated.connect(lambda index: self.use_number(index.row() + 1))
-        for signal in (session.changed, session.current_changed, terms.changed):
+        for signal in (
+            session.changed,
+            session.current_changed,
+            terms.changed,
+            session.signals_changed,
+        ):
             signal.connect(self._look_soon)
         teaching.changed.connect(self._look_anew)
         self._show(0, [])
@@ -80,7 +85,9 @@ class MatchesPanel(QWidget):
             session.notice.emit(tr("This cue has no match {}.").format(number))
             return
         suggestion = self.suggestions[number - 1]
-        group = sentences.group_at(session.document.cues, session.row, session.source_language)
+        group = sentences.group_at(
+            session.document.cues, session.row, session.source_language, session.signals
+        )
         text = suggestion.match.line.target
         self.list.setCurrentRow(number - 1)
         self._editor.target.setFocus()
@@ -113,9 +120,9 @@ class MatchesPanel(QWidget):
             self._basis = None
             self._thread.run(list, lambda nothing: self._show(0, nothing), topic=self)
             return
-        group = sentences.group_at(cues, session.row, languages[0])
+        group = sentences.group_at(cues, session.row, languages[0], session.signals)
         context = sentences.context(cues, group)
-        basis = cue.id, cue.shaped_by, group.source, context
+        basis = cue.id, cue.shaped_by, group.source, context, group.features()
         if basis != self._basis:
             self._basis = basis
             self._thread.use(

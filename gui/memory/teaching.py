@@ -1,6 +1,6 @@
 """Teaches the memory as cues are confirmed, and has the drafts that this bears on made again."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -8,9 +8,10 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from engine.errors import UserError
 from engine.memory.line import Languages, origin_of
-from engine.subtitles.cue import Cue, State
+from engine.subtitles.cue import State
 from engine.subtitles.document import Change, Document
 from engine.translate.lessons import Lesson, Lessons
+from engine.translate.situations import Perceived
 from gui.editor.session import Session
 from gui.editor.translation import Translation
 from gui.language import tr, tr_message
@@ -43,10 +44,10 @@ class _Pupil:
     def leave(self) -> None:
         self._lessons = None
 
-    def begin(self, cues: list[Cue], series: str | None, languages: Languages, origin: str) -> bool:
+    def begin(self, lessons: Lessons, series: str | None) -> bool:
         """Whether to catch up. Except after `leave`, the lines go from where they were taught."""
         former, former_series = self._lessons, self._series
-        self._lessons, self._series = Lessons(cues, languages, origin), series
+        self._lessons, self._series, languages = lessons, series, lessons.languages
         if former and (former_series, former.languages) != (series, languages):
             lines = tuple(former.lines())
             if lines and former.languages[1] != languages[1] and former.is_in_its_languages():
@@ -63,6 +64,9 @@ class _Pupil:
 
     def follow(self, change: Change) -> list[str]:
         return self._give(self._series, self._lessons.follow(change)) if self._lessons else []
+
+    def perceive(self, signals: Perceived) -> list[str]:
+        return self._give(self._series, self._lessons.perceive(signals)) if self._lessons else []
 
     def _give(self, series: str | None, lesson: Lesson) -> list[str]:
         if not (lesson.teach or lesson.withdraw):
@@ -109,6 +113,17 @@ class Teaching(QObject):
         self._pause.start(delay_ms)
         self.changed.emit()
 
+    def perceive(self, then: Callable[[list[str]], None]) -> None:
+        """Follow the session's signals. `then` gets the sources whose lines changed by that."""
+        signals = self.session.signals
+
+        def taught(sources: list[str]) -> None:
+            if sources:
+                self.changed.emit()
+            then(sources)
+
+        self._thread.run(lambda: self._pupil.perceive(signals), taught)
+
     def _leave(self) -> None:
         self._place, self._unchecked = None, []
         self._pause.stop()
@@ -124,14 +139,16 @@ class Teaching(QObject):
         self.changed.emit()
         if not (languages and session.is_open):
             return
-        cues, origin = list(session.document.cues), self._origin()
+        cues, origin, signals = list(session.document.cues), self._origin(), session.signals
 
         def begun(may_catch_up: bool) -> None:
             if may_catch_up and place is self._place:
                 self._unchecked = [cue.id for cue in cues if cue.state == State.CONFIRMED]
                 self._catch_up()
 
-        self._thread.run(lambda: self._pupil.begin(cues, series, languages, origin), begun)
+        self._thread.run(
+            lambda: self._pupil.begin(Lessons(cues, languages, origin, signals), series), begun
+        )
 
     def _catch_up(self) -> None:
         """A few cues at a time, so that a long project keeps no new confirmation waiting."""

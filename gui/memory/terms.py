@@ -64,8 +64,8 @@ class Terms(QObject):
 
         def survey(put: list[Entry], glossary: Glossary) -> tuple[list, list, list[int]]:
             both = glossary.with_entries(remove) if remove else glossary
-            drafts = flags.affected_drafts(cues, both, [*put, *remove])
-            return put, list(flags.affected_cues(cues, glossary, put)), drafts
+            drafts = flags.affected_drafts(cues, both, [*put, *remove], session.signals)
+            return put, list(flags.affected_cues(cues, glossary, put, session.signals)), drafts
 
         def follow_up(result: tuple[list, list, list[int]]) -> None:
             put, confirmed, drafts = result
@@ -119,5 +119,5 @@ class Terms(QObject):
     def _check(self, cues: Sequence[Cue], row: int) -> list[Finding]:
         return [
             Finding(flags.waiver(fault.entry), cues[row].id, fault.message)
-            for fault in flags.term_faults(cues, row, self.glossary)
+            for fault in flags.term_faults(cues, row, self.glossary, self.session.signals)
         ]

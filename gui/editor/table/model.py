@@ -59,6 +59,8 @@ class CueModel(QAbstractTableModel):
         session.opened.connect(self._refilter)
         session.changed.connect(self._follow)
         session.settings_changed.connect(self._sentences.clear)
+        session.signals_changed.connect(self._sentences.clear)
+        session.signals_changed.connect(self._repaint_soon.start)
         session.selection_changed.connect(self._follow_current)
         findings.changed.connect(self._repaint)
         findings.completed.connect(self.recheck_filter)
@@ -90,7 +92,9 @@ class CueModel(QAbstractTableModel):
     def sentence(self, row: int) -> range:
         """The document's rows that form one sentence with this row of the document."""
         if row not in self._sentences:
-            rows = group_at(self.session.document.cues, row, self.session.source_language).indices
+            session = self.session
+            group = group_at(session.document.cues, row, session.source_language, session.signals)
+            rows = group.indices
             self._sentences.update(dict.fromkeys(rows, rows))
         return self._sentences[row]
 
