@@ -51,7 +51,7 @@ def _odd_letter(word: str, index: int, usual: float) -> float:
         return _MARK
     if index == 0:
         return usual + _FIRST_LETTER
-    before, letter = word[index - 1 : index + 1]
+    before, letter = word[index - 1], word[index]
     if letter == before:
         return _DOUBLING
     is_silent = (letter == "h" and before in "aeouäöürw") or before + letter == "ie"

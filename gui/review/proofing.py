@@ -136,8 +136,8 @@ class Proofing(QObject):
 
     def _forget(self) -> None:
         tickets, ids = [ticket for ticket, _ in self._asked.values()], list(self._proposals)
-        for each in (self._asked, self._proposals, self._answered, *self._due.values()):
-            each.clear()
+        self._asked, self._proposals, self._answered = {}, {}, {}
+        self._due = {True: set(), False: set()}
         for ticket in tickets:
             self._resident.cancel(ticket)
         self.changed.emit(ids)

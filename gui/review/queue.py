@@ -97,8 +97,8 @@ class Queue(QObject):
     def refresh(self) -> None:
         document = self._session.document
         if len(self._stale) <= _FEW:  # Many are left to the findings' own sweep.
-            for cue in filter(None, map(document.get, list(self._stale))):
-                self._findings.is_flagged(cue)
+            for changed in filter(None, map(document.get, list(self._stale))):
+                self._findings.is_flagged(changed)
         gone, new = list[Item](), list[Item]()
         for cue_id in self._stale:
             before = self._by_cue.pop(cue_id, ())
