@@ -1,7 +1,7 @@
 """One item in full: the change in its sentence, why, its neighbours, and other translations."""
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QGridLayout, QLabel, QListWidget, QScrollArea, QWidget
+from PySide6.QtWidgets import QGridLayout, QLabel, QListWidget, QScrollArea
 
 from engine.subtitles.cue import Cue
 from engine.subtitles.edits import wording
@@ -25,7 +25,8 @@ class Card(QScrollArea):
     alternatives_asked = Signal()
 
     def __init__(self, session: Session, rephrasing: Rephrasing) -> None:
-        super().__init__(widgetResizable=True, frameShape=QScrollArea.Shape.NoFrame)
+        super().__init__(widgetResizable=True)
+        self.setFrameShape(QScrollArea.Shape.NoFrame)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._session, self._rephrasing = session, rephrasing
@@ -43,13 +44,13 @@ class Card(QScrollArea):
         )
         # The cue before, the item's and the one after: number, source and translation.
         self.context = [
-            [
-                label(kind="heading" if own else "muted"),
-                *(label(wrap=True) if own else ElidedLabel() for _ in "st"),
-            ]
-            for own in (False, True, False)
+            [label(kind="muted"), ElidedLabel(), ElidedLabel()],
+            [label(kind="heading"), label(wrap=True), label(wrap=True)],
+            [label(kind="muted"), ElidedLabel(), ElidedLabel()],
         ]
-        grid = QGridLayout(horizontalSpacing=12, verticalSpacing=3)
+        grid = QGridLayout()
+        grid.setHorizontalSpacing(12)
+        grid.setVerticalSpacing(3)
         for place, title in enumerate((tr("Source"), tr("Translation")), 1):
             grid.addWidget(label(title, "caption"), 0, place)
             grid.setColumnStretch(place, 1)
@@ -83,8 +84,7 @@ class Card(QScrollArea):
             spacing=8,
         )
         page.setContentsMargins(4, 4, 6, 0)
-        body: QWidget = framed(page, "page")
-        self.setWidget(body)
+        self.setWidget(framed(page, "page"))
 
     def show_case(self, case: Case) -> None:
         cue, document = case.cue, self._session.document

@@ -154,7 +154,8 @@ class QueuePanel(QWidget):
         self.kinds.setMinimumContentsLength(18)
         orders = ((False, tr("Worst first")), (True, tr("Film order")))
         self.order = chooser(tr("Order"), orders, self._settings.reviews_in_film_order)
-        self._plays = QCheckBox(tr("Play each clip"), checked=self._settings.plays_clips)
+        self._plays = QCheckBox(tr("Play each clip"))
+        self._plays.setChecked(self._settings.plays_clips)
         self._plays.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self._plays.toggled.connect(lambda on: setattr(self._settings, "plays_clips", on))
         for box in (self.kinds, self.order):

@@ -58,14 +58,18 @@ def fixed(checker, *texts, brief=None):
 @pytest.mark.parametrize(
     ("language", "texts", "read"),
     [
-        ("en", ["The man who\nlives here", "<i>is old.</i> Go."], ["The man who lives here is old.", "Go."]),
+        (
+            "en",
+            ["The man who\nlives here", "<i>is old.</i> Go."],
+            ["The man who lives here is old.", "Go."],
+        ),
         ("en", ["I was...", "...going home."], ["I was going home."]),
         ("en", ["-Who?\n-JOHN: He (sighs) is."], ["Who?", "He is."]),
         ("en", ["♪ He don't", "She don't care.", "No ♪", "Fine."], ["Fine."]),
         ("en", ["HE AND I SAW LONDON."], ["He and I saw London."]),
         ("zh", ["如果你来 我就走\nIf you come, I go."], ["如果你来，我就走"]),
     ],
-)  # fmt: skip
+)
 def test_the_corrector_reads_whole_sentences_of_speech(language, texts, read):
     checker = reader({}, language)
     fixed(checker, *texts)

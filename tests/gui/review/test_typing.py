@@ -57,7 +57,8 @@ def test_the_encoder_is_offered_once_and_spelling_needs_none(user, window, revie
     assert (box.text, underlined(box)) == ("A weird freind.", [])
 
     def empty(dialog):
-        assert (field := dialog.findChild(QPlainTextEdit)).toPlainText() == "freind"
+        field = dialog.findChild(QPlainTextEdit)
+        assert field.toPlainText() == "freind"
         field.clear()
         dialog.findChild(QDialogButtonBox).accepted.emit()
 
