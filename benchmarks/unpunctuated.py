@@ -1,6 +1,7 @@
 """Cues whose sentence ends are known, for training and measuring the model that finds them."""
 
 import random
+import textwrap
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from itertools import accumulate, pairwise
@@ -98,7 +99,7 @@ def films(data: Path, training: bool) -> Iterator[Sample]:
     for path in sorted((data / "films").glob("*.*.*")):
         title, tag = path.stem.rsplit(".", 1)
         language = languages.base(languages.normalise(tag))
-        is_early = bool(regex.fullmatch("hf-course-0[0-4]|synfig-0[1-3]", title))
+        is_early = bool(regex.fullmatch("hf-course-0[0-4]|synfig-0[1-3]|morevna-ep3", title))
         if language in ("ar", "ja", "ko", "th"):  # Their files have few full stops.
             continue
         cues = list(spoken(formats.read(path).cues, language))
@@ -108,26 +109,29 @@ def films(data: Path, training: bool) -> Iterator[Sample]:
             yield labelled(language, cues)
 
 
-def pieces(text: str, language: str, width: int, chance: random.Random) -> list[str]:
-    """A sentence in cues. Chinese is cut at most commas, and the rest at a fair place or at any."""
-    found, is_careful = [], chance.random() < 0.5
-    clauses = [text]
-    if language == "zh":
-        clauses = regex.sub(r"[，；：] ?", lambda m: m[0] + "\n" * (chance.random() < 0.7), text)
-        clauses = clauses.split("\n")
-    for rest in filter(None, map(str.strip, clauses)):
-        while len(rest) > width:
-            points = [
-                p for p in words.break_points(rest[: width + 12], language) if p.offset <= width
+def wrapped(text: str, width: int) -> list[str]:
+    """As a machine cuts a sentence into cues: each is full."""
+    return textwrap.wrap(text, width, break_on_hyphens=False, break_long_words=False)
+
+
+def phrased(text: str, width: int, language: str, chance: random.Random) -> list[str]:
+    """As people do: at many commas, and otherwise at a fair break into cues of uneven length."""
+    commas = r"[，；：] ?" if language == "zh" else r"(?<=.{12})[,;:] (?=.{12})"
+    clauses = regex.sub(commas, lambda found: found[0] + "\n" * (chance.random() < 0.6), text)
+    found = []
+    for rest in filter(None, map(str.strip, clauses.split("\n"))):
+        while len(rest) > (room := width * chance.uniform(0.7, 1.1)):
+            ideal = min(room, len(rest) / 2) * chance.uniform(0.6, 1.3)
+            costs = [
+                (cost + chance.uniform(0, 4) + 10 * (offset / ideal - 1) ** 2, offset)
+                for offset, cost in words.break_points(rest[: 2 * width], language)
             ]
-            if not points:
+            if not costs:
                 break
-            careful = min(points, key=lambda p: p.cost + 12 * (1 - p.offset / width) ** 2)
-            offset = (careful if is_careful or language == "zh" else points[-1]).offset
-            found.append(rest[:offset].strip())
-            rest = rest[offset:].strip()
+            found.append(rest[: min(costs)[1]].strip())
+            rest = rest[min(costs)[1] :].strip()
         found.append(rest)
-    return [piece for piece in found if without_marks(piece)]
+    return found
 
 
 def sentences(text: str, language: str) -> list[str]:
@@ -135,9 +139,17 @@ def sentences(text: str, language: str) -> list[str]:
     return [text[start:end].strip() for start, end in pairwise((0, *ends, len(text)))]
 
 
-def subdivided(cue: Cue, language: str, width: int, chance: random.Random) -> list[Cue]:
-    """Cues that share this one's time by their lengths, with no gaps between them."""
-    texts = [p for s in sentences(cue.source, language) for p in pieces(s, language, width, chance)]
+def subdivided(cue: Cue, language: str, width: int, chance: random.Random | None) -> list[Cue]:
+    """Cues that share this one's time by their lengths, with no gaps between them.
+
+    With no `chance`, a machine cuts them.
+    """
+    texts = [
+        piece
+        for text in sentences(cue.source, language)
+        for piece in (phrased(text, width, language, chance) if chance else wrapped(text, width))
+        if without_marks(piece)
+    ]
     sizes = list(accumulate(map(len, texts), initial=0))
     times = [cue.start_ms + (cue.end_ms - cue.start_ms) * n // (sizes[-1] or 1) for n in sizes]
     return [Cue(*span, text) for span, text in zip(pairwise(times), texts, strict=False)]
@@ -166,14 +178,14 @@ def clips(data: Path) -> Iterator[Sample]:
 
 
 def fit_signals(model: EndModel, examples: Iterable[Example]) -> EndModel:
-    """The likeliest weights beside the words' odds, given a normal prior round `_EXPECTED`."""
-    words_, evidence, ends = zip(*examples, strict=True)
-    text_odds, signals = np.array(list(map(model.text_odds, words_))), np.array(evidence, float)
-    signs = np.where(ends, 1, -1)
+    """The likeliest weights of the words' odds and the signals, with a normal prior."""
+    rows = [(model.text_odds(words_), *evidence, is_end) for words_, evidence, is_end in examples]
+    inputs, ends = np.array(rows, float)[:, :-1], np.array(rows, float)[:, -1]
+    expected = np.array([1, *_EXPECTED])
 
     def loss(weights: np.ndarray) -> float:
-        misses = np.logaddexp(0, -signs * (text_odds + signals @ weights))
-        return misses.sum() + (((weights - _EXPECTED) / _SPREAD) ** 2).sum() / 2
+        misses = np.logaddexp(0, (1 - 2 * ends) * (inputs @ weights))
+        return misses.sum() + (((weights - expected) / _SPREAD) ** 2).sum() / 2
 
-    best = minimize(loss, _EXPECTED, bounds=[(0, None)] * len(_EXPECTED)).x
-    return replace(model, signals=tuple(best.round(2).tolist()))
+    best = minimize(loss, expected, bounds=[(0, None)] * len(expected)).x
+    return replace(model, weights=tuple(best.round(2).tolist()))

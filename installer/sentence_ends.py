@@ -53,10 +53,13 @@ def cut_text(library: Library, chance: random.Random) -> Iterator[Sample]:
             texts.sort(key=lambda text: not regex.search(r"[我你]|\b(?:I|you|[Ii]ch|du)\b", text))
             chosen = iter(chance.sample(texts[:count], min(count, len(texts))))
             while passages := list(islice(chosen, _PASSAGES_A_SAMPLE)):
-                width = chance.choice((14, 16, 20) if language == "zh" else (32, 42, 42, 60, 80))
+                width = chance.choice((14, 16, 20) if language == "zh" else (32, 42, 50, 70, 84))
+                by_hand = chance if language == "zh" or chance.random() < 0.8 else None
                 said = (Cue(0, 0, passage) for passage in passages)
                 cues = (
-                    c for cue in said for c in unpunctuated.subdivided(cue, language, width, chance)
+                    c
+                    for cue in said
+                    for c in unpunctuated.subdivided(cue, language, width, by_hand)
                 )
                 yield unpunctuated.labelled(language, cues).edited()
 
@@ -94,7 +97,7 @@ def main() -> None:
     timed = [*unpunctuated.films(options.data, training=True), *unpunctuated.clips(options.data)]
     model = unpunctuated.fit_signals(model, (e for sample in timed for e in sample.examples()))
     model.save(PATH)
-    print(f"signals: {model.signals}\n{PATH}: {PATH.stat().st_size:,} bytes")
+    print(f"weights: {model.weights}\n{PATH}: {PATH.stat().st_size:,} bytes")
 
 
 if __name__ == "__main__":

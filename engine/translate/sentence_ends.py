@@ -8,7 +8,7 @@ import math
 import zlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from pathlib import Path
 from statistics import fmean
 from typing import NamedTuple, Self
@@ -30,6 +30,8 @@ LANGUAGES = ("en", "zh", "de", "fr", "es")
 
 _WORD = regex.compile(r"[\p{L}\p{M}\d]+(?:'\p{L}+)?")
 _LONGEST_PAUSE_MS = 2500
+# Two clauses apart lose less than two sentences run together, of which a model may drop one.
+_LEANING = 0.2
 
 
 class Words(NamedTuple):
@@ -39,22 +41,30 @@ class Words(NamedTuple):
     following: str
     language: str
     # Of the cues nearby: whether any begins with a capital, whether any ends with a comma, and
-    # whether `last` is long (4) or short (0) among them.
+    # whether most are as long as the longest, as a machine wraps them.
     has_capitals: bool
     has_commas: bool
+    is_wrapped: bool
+    # Whether `last` is long (4) or short (0) among them.
     fullness: int
 
     @classmethod
     def among(cls, last: str, following: str, language: str, nearby: Sequence[str]) -> Self:
         openings = (text[:2] for text in nearby)
+        fullness = partial(_fullness, max(map(len, nearby)))
         return cls(
             last,
             following,
             languages.base(language) or "en",
             any(opening.istitle() and opening not in ("I ", "I'", "I’") for opening in openings),
             any(text[-1] in ",，" for text in nearby),
-            min(4, 5 * len(last) // max(map(len, nearby))),
+            2 * sum(fullness(text) == 4 for text in nearby) > len(nearby),
+            fullness(last),
         )
+
+
+def _fullness(longest: int, text: str) -> int:
+    return min(4, 5 * len(text) // longest)
 
 
 class Evidence(NamedTuple):
@@ -98,15 +108,15 @@ def _length(pause_ms: int) -> float:
 @dataclass(frozen=True, slots=True, eq=False)
 class EndModel:
     words: np.ndarray  # (SLOTS,), int8
-    signals: tuple[float, ...]  # as `Evidence`
+    weights: tuple[float, ...]  # of the words' odds, and then as `Evidence`
 
     @classmethod
     def load(cls, path: Path) -> Self:
         with np.load(path) as stored:
-            return cls(stored["words"], tuple(stored["signals"].tolist()))
+            return cls(stored["words"], tuple(stored["weights"].tolist()))
 
     def save(self, path: Path) -> None:
-        np.savez_compressed(path, words=self.words, signals=np.array(self.signals))
+        np.savez_compressed(path, words=self.words, weights=np.array(self.weights))
 
     def text_odds(self, words: Words) -> float:
         if not languages.has_spaces(words.language) and words.language != "zh":
@@ -115,7 +125,8 @@ class EndModel:
 
     def odds(self, words: Words, evidence: Evidence) -> float:
         """The log-odds that a sentence ends."""
-        return self.text_odds(words) + sum(map(math.prod, zip(self.signals, evidence, strict=True)))
+        inputs = self.text_odds(words), *evidence
+        return _LEANING + sum(map(math.prod, zip(self.weights, inputs, strict=True)))
 
 
 @cache
@@ -142,7 +153,7 @@ def _of_any(words: Words) -> Iterator[str]:
     yield f"{manner} case {case}"
     yield f"{manner} case {case} after {last.rpartition(' ')[2].istitle()}"
     yield f"{manner} rule {round(wording_odds(last, following, 0, words.language, False))}"
-    yield f"{manner} full {words.fullness}"
+    yield f"{manner} full {words.fullness} {words.is_wrapped}"
     yield f"{script} last {int(2 * math.log2(len(last)))}"
     yield f"{script} following {int(2 * math.log2(len(following)))}"
 
