@@ -10,7 +10,9 @@ from typing import NamedTuple
 from engine import languages
 from engine.subtitles import spans, words
 from engine.subtitles.cue import Cue, State
+from engine.subtitles.cut_rules import USUAL_REACH_MS, CutRules
 from engine.subtitles.edits import wording
+from engine.subtitles.formats.clock import timestamp
 from engine.subtitles.line_breaks import break_lines, speaker_turns
 from engine.subtitles.markup import plain
 from engine.subtitles.numbers import number_difference
@@ -34,9 +36,12 @@ class Rule(StrEnum):
     DURATION = "duration"
     OVERLAP = "overlap"
     GAP = "gap"
+    IN_NEAR_CUT = "in-near-cut"
+    OUT_NEAR_CUT = "out-near-cut"
 
 
-TIMING_RULES = frozenset({Rule.DURATION, Rule.OVERLAP, Rule.GAP})
+_CUT_RULES = frozenset({Rule.IN_NEAR_CUT, Rule.OUT_NEAR_CUT})
+TIMING_RULES = _CUT_RULES | {Rule.DURATION, Rule.OVERLAP, Rule.GAP}
 
 FILM_FPS = 24.0
 # A fix that moves an out-time further could part the cue from its speech.
@@ -80,6 +85,8 @@ class Checker:
     source_language: str | None = None
     frame_rate: float | None = None
     timing_locked: bool = False
+    # The first frame of each shot, in order.
+    cuts_ms: tuple[int, ...] = ()
 
     def check_cue(self, cues: Sequence[Cue], row: int) -> list[Finding]:
         """Quick enough to call while painting. The result depends on the neighbouring rows."""
@@ -109,7 +116,9 @@ class Checker:
                 fault.rule,
                 cue.id,
                 fault.message,
-                partial(self._safe_fix, cue, following, fault, present),
+                partial(self._cut_fix, *_around(cues, row), fault.rule)
+                if fault.rule in _CUT_RULES
+                else partial(self._safe_fix, cue, following, fault, present),
                 inherited=self.timing_locked and fault.rule in TIMING_RULES,
             )
             for fault in faults
@@ -119,12 +128,77 @@ class Checker:
     def fix_all(self, cues: Sequence[Cue], rows: Sequence[int] | None = None) -> Edit:
         """Every safe fix, or those of some rows, as one edit."""
         mended = list(cues)
+        if self.profile.cut_reach_ms and not self.timing_locked:
+            self._snap(mended, rows, is_asked=False)
         for row in range(len(cues)) if rows is None else rows:
             # Each fix removes a fault and adds none, so this ends.
             while fixed := next((f.fixed for f in self.check_cue(mended, row) if f.fixed), None):
                 mended[row] = fixed
-        changed = (new for old, new in zip(cues, mended, strict=True) if new is not old)
-        return Edit("Fix style", tuple(changed))
+        return Edit("Fix style", _changed(cues, mended))
+
+    def snap_to_cuts(self, cues: Sequence[Cue], rows: Sequence[int] | None = None) -> Edit:
+        """Under any profile, even at a cost in reading speed. No cue gets too short or too near."""
+        reach_ms = self.profile.cut_reach_ms or USUAL_REACH_MS
+        checker = replace(self, profile=replace(self.profile, cut_reach_ms=reach_ms))
+        checker._snap(mended := list(cues), rows, is_asked=True)
+        return Edit("Snap to cuts", _changed(cues, mended))
+
+    @property
+    def _frame_ms(self) -> float:
+        return 1000 / (self.frame_rate or FILM_FPS)
+
+    @property
+    def _cuts(self) -> CutRules:
+        return CutRules(self.cuts_ms, self.profile.cut_reach_ms, self._frame_ms)
+
+    def _snap(self, cues: list[Cue], rows: Sequence[int] | None, *, is_asked: bool) -> None:
+        chosen = range(len(cues)) if rows is None else set(rows)
+        for row in sorted(chosen) if self.cuts_ms else ():
+            start, end = (row, Rule.IN_NEAR_CUT), (row, Rule.OUT_NEAR_CUT)
+            # Cues that meet near a cut can only move together, or they would part or overlap.
+            join = [end, (row + 1, Rule.IN_NEAR_CUT)] if row + 1 in chosen else [end]
+            for edges in ([start, *join], [start, end], [start], join, [end]):
+                for index, cue in self._snapped(cues, edges, is_asked=is_asked).items():
+                    cues[index] = cue
+
+    def _cut_fix(self, cues: Sequence[Cue], row: int, rule: Rule) -> Cue | None:
+        snapped = {} if self.timing_locked else self._snapped(cues, [(row, rule)], is_asked=False)
+        return snapped.get(row)
+
+    def _snapped(
+        self, cues: Sequence[Cue], edges: list[tuple[int, Rule]], *, is_asked: bool
+    ) -> dict[int, Cue]:
+        """By row, the cues with these edges snapped; none if that would bring a new fault."""
+        moved: dict[int, Cue] = {}
+        for row, rule in edges:
+            cue = moved.get(row, cues[row])
+            if rule == Rule.IN_NEAR_CUT and (move := self._cuts.in_time(cue)):
+                moved[row] = replace(cue, start_ms=move[1])
+            elif rule == Rule.OUT_NEAR_CUT and (move := self._cuts.out_time(cue)):
+                moved[row] = replace(cue, end_ms=move[1])
+        if not moved:
+            return {}
+        near, middle = _around(cues, edges[0][0])
+        first = edges[0][0] - middle
+
+        def faults(cues: list[Cue]) -> set[tuple[int, Rule, bool]]:
+            """Each with whether a later out-time would mend it: a gap is too wide or too narrow."""
+            return {
+                (
+                    first + row,
+                    fault.rule,
+                    fault.rule == Rule.GAP and (fault.end_ms or 0) > cue.end_ms,
+                )
+                for row, cue in enumerate(cues[: middle + 2])
+                for fault in (
+                    *self._timing_faults(cue, _following(cues, row)),
+                    *(() if is_asked else self._speed_faults(cue)),
+                )
+            }
+
+        after = faults([moved.get(row, cue) for row, cue in enumerate(near, first)])
+        new = [is_wide for *_, is_wide in after - faults(near) if not (is_asked and is_wide)]
+        return {} if new or any(fault[:2] in edges for fault in after) else moved
 
     def _safe_fix(
         self, cue: Cue, following: Cue | None, fault: _Fault, present: set[Rule]
@@ -226,6 +300,15 @@ class Checker:
                 yield _Fault(Rule.READING_SPEED, message, end_ms)
                 return
 
+    def _cut_faults(self, cue: Cue) -> Iterator[_Fault]:
+        for rule, edge, move in (
+            (Rule.IN_NEAR_CUT, "In-time", self._cuts.in_time(cue)),
+            (Rule.OUT_NEAR_CUT, "Out-time", self._cuts.out_time(cue)),
+        ):
+            if move:
+                cut, right = map(timestamp, move)
+                yield _Fault(rule, f"{edge} too near the cut at {cut}; it belongs at {right}")
+
     def _timing_faults(self, cue: Cue, following: Cue | None) -> Iterator[_Fault]:
         profile, duration_ms = self.profile, cue.end_ms - cue.start_ms
         least, most = profile.min_duration_ms, profile.max_duration_ms
@@ -237,9 +320,11 @@ class Checker:
         elif 0 < most < duration_ms:
             message = f"Duration too long: {duration_ms} ms; the limit is {most} ms"
             yield _Fault(Rule.DURATION, message)
+        if self.cuts_ms:
+            yield from self._cut_faults(cue)
         if following is None:
             return
-        frame_ms = 1000 / (self.frame_rate or FILM_FPS)
+        frame_ms = self._frame_ms
         gap_ms, wanted = following.start_ms - cue.end_ms, profile.min_gap_frames
         frames = round(gap_ms / frame_ms)
         end_ms = following.start_ms - round(wanted * frame_ms)
@@ -256,6 +341,16 @@ class Checker:
 def fix(finding: Finding) -> Edit:
     """The finding must be fresh: made from the cue as it is now."""
     return Edit("Fix style", (finding.fixed,) if finding.fixed else ())
+
+
+def _changed(cues: Sequence[Cue], mended: Sequence[Cue]) -> tuple[Cue, ...]:
+    return tuple(new for old, new in zip(cues, mended, strict=True) if new is not old)
+
+
+def _around(cues: Sequence[Cue], row: int) -> tuple[list[Cue], int]:
+    """The cues whose timing faults bear on a row's and the next's, and the row among them."""
+    first = max(0, row - _LOOK_AHEAD)
+    return list(cues[first : row + _LOOK_AHEAD + 2]), row - first
 
 
 def _following(cues: Sequence[Cue], row: int) -> Cue | None:

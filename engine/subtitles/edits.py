@@ -220,6 +220,7 @@ def combine(cues: Sequence[Cue]) -> Cue:
     if len(states) > 1:
         states = {State.EDITED if any(state.is_users for state in states) else State.DRAFT}
     formers = [cue.source if cue.former_source is None else cue.former_source for cue in cues]
+    speakers = {cue.speaker for cue in cues} - {""}
     is_revised = any(cue.former_source is not None for cue in cues)
     return replace(
         cues[0],
@@ -229,6 +230,7 @@ def combine(cues: Sequence[Cue]) -> Cue:
         target=stack(cue.target for cue in cues),
         state=states.pop() if states else State.UNTRANSLATED,
         joins_next=cues[-1].joins_next,
+        speaker=speakers.pop() if len(speakers) == 1 else "",
         doubts=tuple(dict.fromkeys(doubt for cue in cues for doubt in cue.doubts)),
         shaped_by=tuple(dict.fromkeys(line for cue in cues for line in cue.shaped_by)),
         teaches=all(cue.teaches for cue in cues),

@@ -36,6 +36,8 @@ class Profile:
     max_duration_ms: int = 0
     min_gap_frames: int = 0
     close_gaps_under_ms: int = 0
+    # A time nearer than this to a cut must snap to it.
+    cut_reach_ms: int = 0
     # The least length of the shorter line, as a share of the longer.
     line_balance: float = 0
     narrow_counts_half: bool = False
