@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from threading import Event
 
@@ -16,12 +16,6 @@ from engine.media.probe import Media, probe
 from engine.models.vision import OBJECTS, SCENES, ready_network
 
 Notify = Callable[[str], None]
-
-
-@dataclass(frozen=True, slots=True)
-class Progress:
-    done_ms: int
-    total_ms: int
 
 
 def analyse(
@@ -76,17 +70,17 @@ def analyse(
 
 
 def analysis_job(
-    video: Path, audio_track: int, endpoint: str | None, report: Callable[[object], None]
+    media: Media, audio_track: int, endpoint: str | None, report: Callable[[object], None]
 ) -> Analysis:
-    """For a `Job`. It reports `Progress`, notices as text, and the sound's `Analysis`."""
+    """For a `Job`. It reports the share done, notices as text, and the sound's `Analysis`."""
     shown = -1
 
     def progress(done_ms: int, total_ms: int) -> None:
         nonlocal shown
         if shown != (shown := 200 * done_ms // max(1, total_ms)):
-            report(Progress(done_ms, total_ms))
+            report(shown / 200)
 
-    return analyse(video, progress, report, audio_track, endpoint=endpoint, on_sound=report)
+    return analyse(media.path, progress, report, audio_track, endpoint=endpoint, on_sound=report)
 
 
 @contextmanager

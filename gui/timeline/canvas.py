@@ -17,9 +17,11 @@ from gui.timeline.painting import BAND_PX, RULER_PX, Colours
 from gui.timeline.viewport import Viewport
 
 if TYPE_CHECKING:
+    from gui.timeline.lanes import Lanes
     from gui.timeline.strips import Crowd, Peaks
 
 _BAR_PX = 11
+_LANE_PX = 16
 _BAR_STEPS = 1_000_000  # Pixels would overflow the bar's 32 bits at the closest zoom.
 _MOST_SELECTED_DRAWN = 200
 
@@ -33,6 +35,7 @@ class Canvas(QWidget):
         self.selection: frozenset[int] = frozenset()
         self.playhead_ms = 0
         self.peaks: Peaks | None = None
+        self.lanes: Lanes | None = None
         self._crowd: Crowd | None = None
         self._colours = Colours(self.palette())
         # All but the playhead, which during playback is the only thing that moves.
@@ -57,6 +60,10 @@ class Canvas(QWidget):
 
     def set_selection(self, cue_ids: Iterable[int]) -> None:
         self.selection = frozenset(cue_ids)
+        self.redraw()
+
+    def set_lanes(self, lanes: "Lanes | None") -> None:
+        self.lanes = lanes
         self.redraw()
 
     def add_peaks(self, peaks: bytes) -> None:
@@ -90,7 +97,8 @@ class Canvas(QWidget):
 
     def area(self) -> QRectF:
         """Where the blocks go."""
-        return QRectF(0, RULER_PX + 3, self.width(), self.height() - RULER_PX - _BAR_PX - 4)
+        below = _BAR_PX + (_LANE_PX if self.lanes and self.lanes.has_voices else 0)
+        return QRectF(0, RULER_PX + 3, self.width(), self.height() - RULER_PX - below - 4)
 
     def blocks(self) -> list[Block] | None:
         """None if there are too many cues in view to draw singly."""
@@ -141,8 +149,15 @@ class Canvas(QWidget):
         painter.setFont(small)
         painting.paint_ruler(painter, view, colours)
         painting.paint_frames(painter, view, self.frames, area, colours)
-        painter.setFont(self.font())
         blocks = self.blocks()
+        if self.lanes:
+            self.lanes.paint_cuts(painter, view, ratio, area.bottom(), colours)
+        if self.lanes and self.lanes.has_voices:
+            lane = QRectF(0, area.bottom() + 1, view.width, _LANE_PX - 1)
+            self.lanes.paint_voices(painter, view, ratio, lane, colours)
+            painter.setPen(colours.text)
+            self.lanes.paint_names(painter, blocks or (), lane)
+        painter.setFont(self.font())
         if blocks is None:
             self._paint_crowd(painter, ratio)
         else:

@@ -1,10 +1,12 @@
 """The times that a drag on the timeline would give, with snapping."""
 
-from collections.abc import Collection
+from bisect import bisect_left
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from engine.media.frames import Frames
 from engine.subtitles.cue import Cue
+from engine.subtitles.cut_rules import out_time_ms
 from engine.subtitles.document import Document
 from gui.timeline.blocks import Part
 
@@ -13,7 +15,7 @@ SNAP_PX = 8
 
 @dataclass(frozen=True, slots=True)
 class Snapper:
-    """Snaps to a neighbour that is within `reach_ms`, and otherwise to a frame."""
+    """Snaps to a neighbour or a cut that is within `reach_ms`, and otherwise to a frame."""
 
     document: Document
     frames: Frames
@@ -21,9 +23,10 @@ class Snapper:
     gap_frames: int
     # The cues being dragged, which are not their own neighbours.
     ignored: Collection[int] = ()
+    cuts_ms: Sequence[int] = ()
 
     def neighbour(self, time_ms: float, part: Part) -> int | None:
-        """Where this edge would sit against a neighbour: the style's gap away, or touching it."""
+        """Where this edge would sit at a cut, or the style's gap from a cue, or touching it."""
         gap_ms = round(self.gap_frames * 1000 / self.frames.rate)
         margin = round(self.reach_ms) + gap_ms + 1
         near = self.document.between(round(time_ms) - margin, round(time_ms) + margin)
@@ -35,6 +38,10 @@ class Snapper:
         targets = [edge + away for edge in edges]
         if gap_ms > self.reach_ms:  # Zoomed out, the two look alike and the style's gap is meant.
             targets += edges
+        index = bisect_left(self.cuts_ms, time_ms)
+        for cut_ms in self.cuts_ms[max(0, index - 1) : index + 2]:
+            is_start = part is Part.START
+            targets.append(cut_ms if is_start else out_time_ms(cut_ms, 1000 / self.frames.rate))
         nearest = min(targets, key=lambda target: abs(target - time_ms), default=None)
         return nearest if nearest is not None and abs(nearest - time_ms) <= self.reach_ms else None
 

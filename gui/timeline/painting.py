@@ -37,6 +37,8 @@ class Colours:
             QColor.fromHsl(hue, 170, 165 if is_dark else lightness)
             for hue, lightness in ((355, 130), (36, 110), (148, 80))
         )
+        self.cut = QColor.fromHsl(285, 150, 180 if is_dark else 125)
+        self._lightness = 140 if is_dark else 150
         self.states = {
             State.UNTRANSLATED: self.mixed(self.text, 0.42),
             State.DRAFT: self.accent,
@@ -45,6 +47,10 @@ class Colours:
         }
         self.tints = {state: faded(colour, 0.13) for state, colour in self.states.items()}
         self.edges = {state: self.mixed(colour, 0.55) for state, colour in self.states.items()}
+
+    def speaker(self, index: int) -> QColor:
+        """By the golden angle, so that the first few differ most."""
+        return QColor.fromHsl((190 + 137 * index) % 360, 170, self._lightness)
 
     def mixed(self, colour: QColor, share: float) -> QColor:
         return _blend(colour, self.base, share)

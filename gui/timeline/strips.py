@@ -54,10 +54,10 @@ class Peaks:
     def image(self, view: Viewport, height: int, ratio: float, colour: QColor) -> QImage:
         rows = round(height * ratio)
         # Between amplitude and its root: speech stays legible in a film that also has explosions.
-        reach = (self.columns(_edges_ms(view, ratio)) / self._loudest) ** 1.5 * (rows - 1)
+        reach = (self.columns(column_edges_ms(view, ratio)) / self._loudest) ** 1.5 * (rows - 1)
         from_middle = np.abs(2 * np.arange(rows, dtype=np.int16) - (rows - 1))
         inside = from_middle[:, None] < reach.astype(np.int16)[None, :]  # (rows, columns)
-        return _image(inside.view(np.uint8), [0, colour.rgba()])
+        return indexed_image(inside.view(np.uint8), [0, colour.rgba()])
 
 
 class Crowd:
@@ -91,20 +91,20 @@ class Crowd:
 
     def image(self, view: Viewport, ratio: float, colours: Mapping[State, QColor]) -> QImage:
         """One pixel high."""
-        columns = self.states(_edges_ms(view, ratio))
-        return _image(columns[None, :], [0, *(colours[state].rgba() for state in State)])
+        columns = self.states(column_edges_ms(view, ratio))
+        return indexed_image(columns[None, :], [0, *(colours[state].rgba() for state in State)])
 
 
 def _row(cue: Cue) -> tuple[int, int, int]:
     return cue.start_ms, cue.end_ms, _STATES[cue.state]
 
 
-def _edges_ms(view: Viewport, ratio: float) -> np.ndarray:
+def column_edges_ms(view: Viewport, ratio: float) -> np.ndarray:
     first = round(view.offset_px * ratio)
     return np.arange(first, first + max(1, round(view.width * ratio)) + 1) * view.ms_per_px / ratio
 
 
-def _image(indices: np.ndarray, colours: list[int]) -> QImage:
+def indexed_image(indices: np.ndarray, colours: list[int]) -> QImage:
     rows, columns = indices.shape
     image = QImage(indices.data, columns, rows, columns, QImage.Format.Format_Indexed8)
     image.setColorTable(colours)

@@ -1,5 +1,7 @@
 """The timeline widget. It changes nothing itself: its signals ask the window to."""
 
+from collections.abc import Sequence
+
 from PySide6.QtCore import QEvent, QPointF, Qt, QTimer, Signal
 from PySide6.QtGui import QMouseEvent, QNativeGestureEvent, QPainter, QWheelEvent
 from PySide6.QtWidgets import QWidget
@@ -42,6 +44,8 @@ class Timeline(Canvas):
         super().__init__(parent)
         self.is_snapping = True
         self.is_following = True
+        # Dragged edges snap to these.
+        self.cuts_ms: Sequence[int] = ()
         self._is_locked = False
         self._gap_frames = 2
         self._sound: tuple[Media, int] | None = None
@@ -284,7 +288,9 @@ class Timeline(Canvas):
         if self.is_snapping and not self._modifiers & _Keys.AltModifier:
             ids = {cue.id for cue in drag.moving}
             reach_ms = SNAP_PX * view.ms_per_px
-            snapper = Snapper(self.document, self.frames, reach_ms, self._gap_frames, ids)
+            snapper = Snapper(
+                self.document, self.frames, reach_ms, self._gap_frames, ids, self.cuts_ms
+            )
         frame_ms = round(1000 / self.frames.rate)
         self._drag_times = drag.times(view.time_at(self._pointer_x), snapper, frame_ms)
         self.update()
