@@ -44,6 +44,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--glossary", metavar="FILE", type=Path, help="CSV, TSV or TBX (default: the series' own)")
     add("--lock-timing", action="store_true", help="change no time; report its faults apart")
     add("--fps", type=frame_rate, help="frames a second, for gaps (default: 24)")
+    add("--video", metavar="V", type=Path, help="the video, to check times against its cuts")
     add("--encoding", metavar="E", help="the encoding of FILE (default: detected)")
     add("--json", action="store_true", help="print the findings as JSON")
     add("--fix", action="store_true", help="make every fix, and write the result to OUT")
@@ -72,6 +73,8 @@ def run(arguments: argparse.Namespace) -> int:
         cues, missing = _with_sources(cues, sources, source_language)
     fps = arguments.fps or file.frame_rate
     checker = Checker(profile, source_language, fps, arguments.lock_timing or work.timing_locked)
+    if arguments.video and STYLE in kinds:
+        checker = _with_cuts(checker, arguments.video, arguments.fps)
 
     if arguments.fix:
         project.refuse_to_replace(work.source_path, arguments.output)
@@ -112,6 +115,22 @@ def run(arguments: argparse.Namespace) -> int:
     if wording.failure:
         notify(f"subloom: {path}: grammar was NOT checked: {wording.failure}")
     return 1 if entries else 2 if wording.failure else 0
+
+
+def _with_cuts(checker: Checker, video: Path, fps: float | None) -> Checker:
+    from engine.cli.long_work import share_bar
+    from engine.jobs.analysis import find_cuts
+    from engine.media.probe import probe
+
+    media, cuts_ms = probe(video), ()
+    if checker.profile.cut_reach_ms:
+        with share_bar("Finding cuts") as show:
+            cuts_ms = find_cuts(
+                media, lambda done_ms: show(done_ms / max(done_ms, media.duration_ms, 1))
+            )
+    else:
+        notify(f"The profile {checker.profile.title} has no rule for cuts.")
+    return replace(checker, cuts_ms=cuts_ms, frame_rate=fps or media.frame_rate)
 
 
 def _style(
@@ -192,7 +211,9 @@ def _write_fixed(
         notify(f"{output}: dropped {'; '.join(dropped)}")
     changed = [(old, new) for old, new in zip(cues, mended, strict=True) if old != new]
     retimed = sum(old.end_ms != new.end_ms for old, new in changed)
-    notify(f"{output}: cues fixed: {len(changed)}; out-times moved: {retimed}")
+    started = sum(old.start_ms != new.start_ms for old, new in changed)
+    also = f"; in-times moved to cuts: {started}" if started else ""
+    notify(f"{output}: cues fixed: {len(changed)}; out-times moved: {retimed}{also}")
 
 
 def _print(entries: list[_Entry], cues: list[Cue], path: Path, *, as_json: bool) -> None:

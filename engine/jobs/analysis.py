@@ -69,6 +69,13 @@ def analyse(
     return replace(seen, sound=sound)
 
 
+def find_cuts(media: Media, progress: Callable[[int], None]) -> tuple[int, ...]:
+    """The cuts alone, which need no model."""
+    if not media.picture:
+        raise UserError(f"{media.path}: has no picture, and so no cuts")
+    return tuple((stored.load_shots(media) or _watch(media, [], progress)).cuts_ms.tolist())
+
+
 def analysis_job(
     media: Media, audio_track: int, endpoint: str | None, report: Callable[[object], None]
 ) -> Analysis:
