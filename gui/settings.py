@@ -26,6 +26,7 @@ class Settings:
     speed: str = "balanced"
     target_language: str = ""
     overlay: str = "translation"
+    analyses_videos: bool = True
     checks_wording: bool = True
     # The encoders whose download has been offered, which is done once.
     offered_encoders: list[str] = field(default_factory=list)

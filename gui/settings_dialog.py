@@ -4,7 +4,7 @@ import os
 
 from PySide6.QtCore import QRegularExpression
 from PySide6.QtGui import QRegularExpressionValidator
-from PySide6.QtWidgets import QLineEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
 from engine.models import catalogue, shelf
 from engine.models.layout import TRANSLATORS
@@ -31,6 +31,8 @@ def edit_settings(parent: QWidget, settings: Settings) -> bool:
     names = sorted({*general, *here, settings.model} - {""})
     models = [("", tr("Automatic")), *((name, name) for name in names)]
     model = chooser(tr("Preferred model"), models, settings.model)
+    analyses = QCheckBox(tr("Analyse a video's sound and picture when it opens"))
+    analyses.setChecked(settings.analyses_videos)
     usual = os.environ.get("HF_ENDPOINT") or "https://huggingface.co"
     mirror = QLineEdit(settings.mirror, placeholderText=usual)
     address = QRegularExpression(r"\s*(https?://\S+)?\s*")
@@ -44,6 +46,7 @@ def edit_settings(parent: QWidget, settings: Settings) -> bool:
         (tr("Theme"), theme),
         (tr("Preferred model"), model),
         (tr("Speed"), speed),
+        ("", analyses),
         (tr("Model mirror"), mirror),
         ("", label(remark, "muted", wrap=True)),
     ]
@@ -52,4 +55,5 @@ def edit_settings(parent: QWidget, settings: Settings) -> bool:
     settings.language, settings.theme = language.currentData(), theme.currentData()
     settings.speed, settings.mirror = speed.currentData(), mirror.text().strip().rstrip("/")
     settings.model = model.currentData()
+    settings.analyses_videos = analyses.isChecked()
     return True

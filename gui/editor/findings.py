@@ -35,6 +35,7 @@ class Findings(QObject):
         super().__init__(session)
         self._session = session
         self._frame_rate: float | None = None
+        self._cuts_ms: tuple[int, ...] = ()
         self.checker = self._checker()
         # By id, the rules that a cue breaks, if any.
         self.flagged: dict[int, tuple[str, ...]] = {}
@@ -82,6 +83,10 @@ class Findings(QObject):
             self._frame_rate = rate
             self._follow_settings()
 
+    def set_cuts(self, cuts_ms: tuple[int, ...]) -> None:
+        self._cuts_ms = cuts_ms
+        self._follow_settings()
+
     def reset(self) -> None:
         self._forget_all()
         self.changed.emit()
@@ -96,7 +101,9 @@ class Findings(QObject):
     def _checker(self) -> Checker:
         session = self._session
         locked = session.document.timing_locked
-        return Checker(session.profile, session.source_language, self._frame_rate, locked)
+        return Checker(
+            session.profile, session.source_language, self._frame_rate, locked, self._cuts_ms
+        )
 
     def _follow_settings(self) -> None:
         if self.checker != self._checker():

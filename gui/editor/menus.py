@@ -28,7 +28,7 @@ MENUS = {
     noted("T&iming"): """
         timing.set_in timing.set_out - timing.in_earlier timing.in_later timing.out_earlier
         timing.out_later timing.earlier timing.later -
-        timing.shift timing.stretch timing.frame_rate - timing.lock""",
+        timing.snap timing.snap_all - timing.shift timing.stretch timing.frame_rate - timing.lock""",
     noted("&Translate"): """
         translate.all translate.selection translate.stop - go.languages translate.model_folder""",
     noted("&Review"): """
@@ -42,7 +42,9 @@ MENUS = {
         glossary.open glossary.add glossary.keep glossary.propose glossary.affected
         glossary.import glossary.export -
         series.choose series.new series.settings series.next_episode""",
-    noted("Vi&deo"): "video.transcribe video.sync video.export - video.stop",
+    noted("Vi&deo"): """
+        video.analyse video.transcribe video.sync video.export - video.stop -
+        speaker.name speaker.correct speaker.reset speaker.forget""",
     noted("&Playback"): """
         play.toggle play.cue play.loop - play.back play.forward play.back_short play.forward_short
         play.frame_back play.frame_forward - play.slower play.faster play.track -
@@ -62,7 +64,8 @@ CUE_TOOLS = """
 CUE_MENU = """
     play.cue translate.selection - cue.confirm cue.unconfirm cue.clear -
     cue.insert_before cue.insert_after cue.split cue.merge cue.delete -
-    sentence.join sentence.separate - check.fix check.waive"""
+    sentence.join sentence.separate - speaker.name speaker.correct timing.snap -
+    check.fix check.waive"""
 
 
 def build_menus(bar: QMenuBar, registry: Registry) -> dict[str, QMenu]:

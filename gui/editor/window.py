@@ -17,6 +17,7 @@ from gui import theme
 from gui.commands.key_guard import KeyGuard, allow_bare_shortcuts
 from gui.commands.keymaps import load_keys
 from gui.commands.registry import Registry
+from gui.context import Context
 from gui.editor import layout, menus
 from gui.editor.banners import Banners
 from gui.editor.commands.checking import CheckCommands
@@ -135,6 +136,7 @@ class EditorWindow(QMainWindow):
         with suppress(UserError):  # A full disk must not keep the window open.
             self.settings.save()
         self.review.close()
+        self.context.close()
         self.video.stop()
         self.memory.close()
         self.translation.close()
@@ -175,6 +177,7 @@ class EditorWindow(QMainWindow):
             registry.add(commands)
         self.video = Video(self)
         self.memory = Memory(self)
+        self.context = Context(self)
         self.review = Review(self)
         parts = self.findings, self.saving, self.panels, self.cue_panel, self.review.judging
         registry.add(CheckCommands(self, session, *parts))

@@ -139,8 +139,8 @@ class User:
 def window(qapp, qtbot):
     qapp.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
     if not Settings.load().language:
-        # Or typing would start a worker in every test.
-        Settings(language="en", checks_wording=False).save()
+        # Or typing, or opening a video, would start a worker in every test.
+        Settings(language="en", checks_wording=False, analyses_videos=False).save()
     window = make_window(qapp)
     with qtbot.waitActive(window, timeout=20_000):
         window.show()

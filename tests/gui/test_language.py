@@ -1,6 +1,7 @@
 import ast
 import json
 import re
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -86,7 +87,8 @@ def test_every_kind_of_finding_is_translated(chinese):
         Cue(13000, 13000, "c", id=5),
     ]
     profiles = [load_profile(*each) for each in (("netflix", "zh"), ("ted", "de"), ("bbc", "de"))]
-    findings = [finding for each in profiles for finding in Checker(each, "en").check(cues)]
+    checker = partial(Checker, source_language="en", cuts_ms=(10_000,))
+    findings = [finding for each in profiles for finding in checker(each).check(cues)]
     assert {finding.rule for finding in findings} == set(Rule)
     for finding in findings:
         assert not re.search("[a-z]{3}", tr_message(finding.message)), finding.message
