@@ -31,7 +31,7 @@ class Transcription:
     frame_rate: float | None = None
     endpoint: str | None = None
     # Hears the language before the long work, and may refuse by raising UserError.
-    vet: Callable[[str], None] | None = None
+    vet: Callable[[str], object] | None = None
 
 
 @dataclass(frozen=True, slots=True)

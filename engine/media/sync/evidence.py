@@ -70,10 +70,7 @@ class Evidence:
         self._curves = np.array(curves, np.float32)  # (curves, ticks)
 
     def scores(self, times_ms: np.ndarray, offsets: np.ndarray) -> np.ndarray:
-        """Each cue's score when moved by each offset, in ticks.
-
-        Takes (cues, 2), and (offsets,) or (cues, offsets). Gives (cues, offsets).
-        """
+        """Each cue's score when moved by each offset in ticks: (cues, 2) to (cues, offsets)."""
         rows, ticks = _places(times_ms)
         last = self._curves.shape[1] - 1
         start, end, until, since = (
@@ -99,7 +96,7 @@ def _places(times_ms: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The curve and the tick of a cue's start, its end, and the outer ends of the gaps round it."""
     starts, ends = times_ms.T
     gaps = np.concatenate([[np.inf], starts[1:] - ends[:-1], [np.inf]])
-    runs_on, reach = gaps < _RUNNING_ON_MS, np.minimum(gaps / 2, _GAP_MS)
+    runs_on, reach = gaps < _RUNNING_ON_MS, np.clip(gaps / 2, 0, _GAP_MS)
     gap_row = np.full(len(starts), _GAP)
     rows = np.stack([_START + runs_on[:-1], _END + runs_on[1:], gap_row, gap_row], axis=1)
     edges = np.stack([starts, ends, ends + reach[1:], starts - reach[:-1]], axis=1)

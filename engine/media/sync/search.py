@@ -17,6 +17,7 @@ _MOST_REACH_MS = 1_800_000
 # So many cues tell the ratios apart, but for those as near as 23.976 and 24.
 _TRIAL_CUES = 300
 _NEAR_RATIOS = 0.0025
+_FINALISTS = 4
 # Less is a subtitler's hand, not an edit of the video.
 _LEAST_BREAK_MS = 600
 _FINE = np.arange(-3 * STRIDE, 3 * STRIDE + 1)
@@ -30,6 +31,7 @@ _RATE_COST, _TELEVISION_RATE_COST = 3.0, 5.5
 _DISORDER_COST = 8.0
 # Part of a break's cost is for its place, which the piece on its other side helps to settle.
 _PIECE_CREDIT = 5.0
+_GAP_ALLOWANCE = 3.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,8 +54,9 @@ def best_fit(evidence: Evidence, times_ms: np.ndarray, duration_ms: int) -> Fit:
     """`times_ms` is (cues, 2), in order and with no overlaps."""
 
     def best(times_ms: np.ndarray, ratios: list[float]) -> Fit:
-        fits = (_Search(evidence, times_ms, ratio, duration_ms).run() for ratio in ratios)
-        return max(fits, key=lambda fit: fit.evidence)
+        searches = (_Search(evidence, times_ms, ratio, duration_ms) for ratio in ratios)
+        finalists = sorted(searches, key=lambda search: -search.promise)[:_FINALISTS]
+        return max((search.finish() for search in finalists), key=lambda fit: fit.evidence)
 
     if len(times_ms) <= _TRIAL_CUES:
         return best(times_ms, list(RATIOS))
@@ -69,20 +72,22 @@ class _Search:
         self.times_ms, self.duration_ms = times_ms * ratio, duration_ms
         # The odds against one break among all the places and sizes that it might have.
         self.break_cost = math.log(len(times_ms) * min(duration_ms, _REACH_MS) / 100 + 1)
+        is_television = abs(ratio - 1) > 0.1
+        self.rate_cost = 0 if ratio == 1 else _TELEVISION_RATE_COST if is_television else _RATE_COST
+        self.rough, total = self._coarse()
+        self.promise = total - self.rate_cost
 
-    def run(self) -> Fit:
-        pieces = self._refined(self._coarse())
-        while len(pieces) > 1 and (fewer := self._without_a_false_break(pieces)):
+    def finish(self) -> Fit:
+        pieces = self._refined(self.rough)
+        while len(pieces) > 1 and len(fewer := self._without_false_breaks(pieces)) < len(pieces):
             pieces = self._refined(fewer)
-        cost = _OFFSET_COST + self.break_cost * (len(pieces) - 1)
+        cost = _OFFSET_COST + self.rate_cost + self.break_cost * (len(pieces) - 1)
         cost += _FAR_COST * (abs(pieces[0].offset) * TICK_MS > _FAR_MS)
         cost += float(self._disorder_costs(pieces).sum())
-        if self.ratio != 1:
-            cost += _RATE_COST if abs(self.ratio - 1) < 0.1 else _TELEVISION_RATE_COST
         return Fit(self.ratio, tuple(pieces), float(self._scores(pieces).sum()) - cost)
 
-    def _coarse(self) -> list[Piece]:
-        """Viterbi's search, whose states are the offsets."""
+    def _coarse(self) -> tuple[list[Piece], float]:
+        """Viterbi's search, whose states are the offsets. Gives the best path and its score."""
         spare_ms = self.duration_ms - self.times_ms[-1, 1]
         low_ms = max(min(spare_ms, 0) - _REACH_MS, -_MOST_REACH_MS, -self.times_ms[-1, 1])
         high_ms = min(max(spare_ms, 0) + _REACH_MS, _MOST_REACH_MS, self.duration_ms)
@@ -95,13 +100,14 @@ class _Search:
             totals += scores
             leader = int(totals.argmax())
             leaders.append(Piece(int(since[leader]), first + leader * STRIDE))
-            floor = totals[leader] - self.break_cost
+            # Cheaper than in the end, since the gap at a break is still scored as it was.
+            floor = totals[leader] - (self.break_cost - _GAP_ALLOWANCE)
             np.putmask(since, totals < floor, cue + 1)
             np.maximum(totals, floor, out=totals)
         pieces = [leaders[-1]]
         while pieces[-1].first:
             pieces.append(leaders[pieces[-1].first - 1])
-        return pieces[::-1]
+        return pieces[::-1], float(totals.max())
 
     def _refined(self, pieces: list[Piece]) -> list[Piece]:
         """Each break where it fits best and keeps the cues in order, and each offset to a tick."""
@@ -120,22 +126,26 @@ class _Search:
             for piece, best in zip(pieces, totals.argmax(axis=1), strict=True)
         ]
 
-    def _without_a_false_break(self, pieces: list[Piece]) -> list[Piece] | None:
+    def _without_false_breaks(self, pieces: list[Piece]) -> list[Piece]:
         """Cues whose speech was not heard would go anywhere, so each piece must stand by itself."""
         totals = np.add.reduceat(self._scores(pieces)[:, 0], [piece.first for piece in pieces])
         disorder = np.pad(self._disorder_costs(pieces), 1)
         totals -= np.maximum(disorder[:-1], disorder[1:])
-        weakest = int(totals.argmin())
-        if totals[weakest] >= self.break_cost - _PIECE_CREDIT:
-            steps = np.abs(np.diff([piece.offset for piece in pieces])) * TICK_MS
-            if steps.min() >= _LEAST_BREAK_MS:
-                return None
-            left = int(steps.argmin())
-            weakest = left + int(totals[left + 1] < totals[left])
-        rest = pieces[:weakest] + pieces[weakest + 1 :]
-        if weakest < len(rest):  # `_refined` shares its cues out between its neighbours.
-            rest[weakest] = replace(rest[weakest], first=pieces[weakest].first)
-        return rest
+        is_false = totals < self.break_cost - _PIECE_CREDIT
+        steps_ms = np.abs(np.diff([piece.offset for piece in pieces])) * TICK_MS
+        for left in np.flatnonzero(steps_ms < _LEAST_BREAK_MS):
+            is_false[left + (totals[left + 1] < totals[left])] = True
+        # No two neighbours go at once: with one gone, the other may stand.
+        going: set[int] = set()
+        for index in np.argsort(totals).tolist():
+            if is_false[index] and not going & {index - 1, index + 1}:
+                going.add(index)
+        # The next piece takes over the cues, until `_refined` shares them out.
+        return [
+            replace(piece, first=pieces[index - (index - 1 in going)].first)
+            for index, piece in enumerate(pieces)
+            if index not in going
+        ]
 
     def _disorder_costs(self, pieces: list[Piece]) -> np.ndarray:
         firsts = np.array([piece.first for piece in pieces[1:]], int)
@@ -147,10 +157,10 @@ class _Search:
         return gaps_ms + steps * TICK_MS < -_LEAST_BREAK_MS
 
     def _scores(self, pieces: list[Piece], changes: np.ndarray = _NO_CHANGE) -> np.ndarray:
-        """(cues, changes)"""
+        """(cues, changes). The cues are moved first, as a break opens or closes a gap."""
         counts = np.diff(self._ends(pieces), prepend=0)
         offsets = np.repeat([piece.offset for piece in pieces], counts)
-        return self.evidence.scores(self.times_ms, offsets[:, None] + changes)
+        return self.evidence.scores(self.times_ms + offsets[:, None] * TICK_MS, changes)
 
     def _ends(self, pieces: list[Piece]) -> list[int]:
         return [*(piece.first for piece in pieces[1:]), len(self.times_ms)]
