@@ -27,8 +27,8 @@ MENUS = {
         sentence.join sentence.separate sentence.word_to_previous sentence.word_to_next""",
     noted("T&iming"): """
         timing.set_in timing.set_out - timing.in_earlier timing.in_later timing.out_earlier
-        timing.out_later timing.earlier timing.later -
-        timing.snap timing.snap_all - timing.shift timing.stretch timing.frame_rate - timing.lock""",
+        timing.out_later timing.earlier timing.later - timing.snap timing.snap_all -
+        timing.shift timing.stretch timing.frame_rate - timing.lock""",
     noted("&Translate"): """
         translate.all translate.selection translate.stop - go.languages translate.model_folder""",
     noted("&Review"): """

@@ -87,7 +87,7 @@ def test_every_kind_of_finding_is_translated(chinese):
         Cue(13000, 13000, "c", id=5),
     ]
     profiles = [load_profile(*each) for each in (("netflix", "zh"), ("ted", "de"), ("bbc", "de"))]
-    checker = partial(Checker, source_language="en", cuts_ms=(10_000,))
+    checker = partial(Checker, source_language="en", cuts_ms=(10_100,))
     findings = [finding for each in profiles for finding in checker(each).check(cues)]
     assert {finding.rule for finding in findings} == set(Rule)
     for finding in findings:
