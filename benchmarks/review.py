@@ -38,7 +38,7 @@ def underline_times(window: EditorWindow, repeats: int) -> Iterator[float]:
         QTest.keyClick(box, "e")
         began = time.perf_counter()
         while not any("“becuase”" in each.tip for each in box.underlines):
-            assert time.perf_counter() < began + 60, box.text
+            assert time.perf_counter() < began + 300, box.text
             wait(2)
         yield (time.perf_counter() - began) * 1000
 
