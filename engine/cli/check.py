@@ -122,7 +122,7 @@ def _with_cuts(checker: Checker, video: Path, fps: float | None) -> Checker:
     from engine.jobs.analysis import find_cuts
     from engine.media.probe import probe
 
-    media, cuts_ms = probe(video), ()
+    media, cuts_ms = probe(video), checker.cuts_ms
     if checker.profile.cut_reach_ms:
         with share_bar("Finding cuts") as show:
             cuts_ms = find_cuts(
