@@ -65,8 +65,8 @@ class Recollection:
     def shows_forms(self, sources: Collection[str]) -> bool:
         """Whether a line with one of these sources has a vote on some form."""
         lines, wanted = self.situated.lines, set(sources)
-        showing = (showing(self.situated, each)[0] for each in distinctions(*self.languages))
-        return any(lines[row].source in wanted for rows in showing for row in rows)
+        found = (showing(self.situated, each)[0] for each in distinctions(*self.languages))
+        return any(lines[row].source in wanted for rows in found for row in rows)
 
     def rivals(self, recalled: Rendering, features: bytes) -> list[Line]:
         """Lines from a nearer situation that may render a word of a recalled sentence otherwise."""

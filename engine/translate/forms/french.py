@@ -33,7 +33,7 @@ _COMMANDING = """venez allez attendez restez faites dites écoutez regardez donn
     inquiétez bougez touchez"""
 
 _CLITICS = r"(?:(?:ne|me|te|le|la|les|lui|leur|nous|vous|y|en) |[nmlt]['’])*"
-_NOT_A_DATE = r"(?!(?<=\b(?:un|le|ce|de|du|[mts]on|otre|au|ai|a|as|avez) )rendez-vous)"
+_NOT_A_DATE = r"(?!(?<=\b(?:un|le|ce|de|du|[mts]on|[nv]otre|au|ai|a|as|avez) )rendez-vous)"
 _PLURAL_VERB = rf"{_NOT_A_DATE}(?!(?:chez|assez|nez)\b)(?:\p{{L}}+ez|êtes|\p{{L}}*faites|dites)\b"
 _CLAUSE_START = r"(?<=(?:^|[.!?,:;«]|\b(?:et|alors|puis|mais))\s*)"
 # After a comma, a familiar command cannot be told from a verb whose subject came before it.
@@ -135,7 +135,7 @@ _TO_POLITE: list[_Rule] = [
     ),
     (r"\b(?:te|toi)\b", "vous"),
     (r"(?<!-)\bt['’]", "vous "),
-    (r"(?<!\b(?:le|un|ce|du|[mts]on|otre) )\b(?:ton|ta)\b(?= )", "votre"),
+    (r"(?<!\b(?:le|un|ce|du|[mts]on|[nv]otre) )\b(?:ton|ta)\b(?= )", "votre"),
     (r"\btes\b", "vos"),
     (r"(?<=\b(?:l[ea]s?|aux?|du|des) )tien(?:ne)?(s?)\b", r"vôtre\1"),
 ]

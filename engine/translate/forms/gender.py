@@ -38,9 +38,9 @@ def _after(verbs: str, adverbs: str, and_: str, not_: str = "(?!)") -> str:
 GRAMMARS = {
     "fr": Grammar(
         _after(
-            r"je (?:ne )?(?:suis|serais?|sois|me sens)|(?:j|je n)['’](?:étais|ai été)|suis-je",
+            r"je (?:ne )?(?:suis|serais?|sois|me sens)|(?:j|je n)['’](?:étais|ai été|en suis)|suis-je",
             r"pas|plus|jamais|très|si|trop|bien|un peu|assez|aussi|déjà|encore|toujours|enfin|donc"
-            r"|toute?|tout à fait|\p{L}+ment|devenue?(?= )",
+            r"|tout à fait|toute?|\p{L}+ment|(?P<word>devenue?)(?= )",
             "et",
             "ici|ainsi|celui|lui|qui|parmi|au|du|peu|devant|avant|pourtant|maintenant|souvent"
             "|depuis|deux|mieux|hier|à|partie de",
@@ -69,7 +69,11 @@ GRAMMARS = {
             ^nuevo/^nueva ^loco/^loca echo/echa ano/ana ^vivo/^viva"""),
     ),
     "it": Grammar(
-        _after("sono|ero|sarò|mi sento", r"molto|così|troppo|già|stat[oa](?= )|\p{L}+mente", "e"),
+        _after(
+            "sono|ero|sarò|mi sento",
+            r"molto|così|troppo|già|(?P<word>stat[oa])(?= )|\p{L}+mente",
+            "e",
+        ),
         table("""ato/ata ito/ita uto/uta oso/osa ano/ana ^stanco/^stanca ^pronto/^pronta
             ^sicuro/^sicura ^contento/^contenta ^nuovo/^nuova ^pazzo/^pazza ^vivo/^viva"""),
     ),
