@@ -37,6 +37,8 @@ _SIGNATURES = {
 # A spreadsheet runs a cell that starts so. Apostrophes count, so that ours can be told apart.
 _FORMULA = re.compile(r"'*+(?:[\t\r]|\s*+[=+\-@＝＋－＠])")
 _WELL_QUOTED_TSV = re.compile(r'(?:(?:"(?:[^"]++|"")*+"|[^"\t\r\n]*+)(?:[\t\r\n]|\Z))*+')
+# Control bytes, and the shifts of the encodings that pass for ASCII: HZ and UTF-7.
+_NOT_PLAIN = re.compile(rb"[\x00-\x08\x0e-\x1f]|~\{|\+[\w/+]{3}")
 _PADDING = re.compile(rb"(?:\0\0\0\0){2,}+")
 _SAMPLE_ROWS = 50
 
@@ -76,6 +78,9 @@ def read_text(path: Path, encoding: str | None = None, *, max_bytes: int = MAX_B
 
 
 def _detect_encoding(content: bytes) -> str | None:
+    # chardet would say the same, after a tenth of a second spent on naming the text's language.
+    if not _NOT_PLAIN.search(content) and content.decode(errors="ignore").encode() == content:
+        return "utf-8"
     import chardet
 
     detect = partial(chardet.detect, max_bytes=len(content) + 1, prefer_superset=True)
