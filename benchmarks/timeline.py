@@ -17,12 +17,15 @@ import numpy as np
 import psutil
 from PySide6.QtWidgets import QApplication
 
+from engine.media.analysis.pooling import Signals
+from engine.media.analysis.result import Analysis, Shots, Sound
 from engine.subtitles import formats
 from engine.subtitles.cue import Cue, State
 from engine.subtitles.document import Document
 from gui import theme
 from gui.player import Player
 from gui.timeline import Timeline
+from gui.timeline.lanes import Lanes
 
 FILM_MS = 2 * 3600 * 1000
 PAINTS = 60
@@ -45,6 +48,15 @@ def spread_cues(texts: list[str], count: int) -> Document:
         )
         for index in range(count)
     )
+
+
+def made_lanes(document: Document) -> Lanes:
+    """A cut every 2.5 s, a stretch of speech every 2 s and six speakers."""
+    speech = np.arange(0, FILM_MS, 1000).reshape(-1, 2)
+    cuts_ms, none = np.arange(0, FILM_MS, 2500), np.zeros(0)
+    analysis = Analysis(Sound(speech, none), Shots(cuts_ms, none, cuts_ms))
+    signals = {cue.id: Signals(speaker_number=cue.id % 6 + 1) for cue in document.cues}
+    return Lanes(analysis, document.cues, signals, {n: f"Speaker {n}" for n in range(1, 7)})
 
 
 def paint_times_ms(timeline: Timeline, move: Callable[[int], None]) -> list[float]:
@@ -103,6 +115,7 @@ def main() -> None:
             document = spread_cues(texts, count)
             player.set_document(document)
             timeline.set_document(document)
+            timeline.set_lanes(made_lanes(document))
             print(f"\n{count} cues, {timeline.width()} x {timeline.height()}\n")
             measure(timeline)
         print(f"\nmemory: {psutil.Process().memory_info().rss / 1e6:.0f} MB")

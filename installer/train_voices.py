@@ -142,7 +142,7 @@ def train(people: list[np.ndarray]) -> dict[str, torch.Tensor]:
         schedule.step()
     with torch.no_grad():
         layers[0].weight /= spread
-        layers[0].bias -= layers[0].weight @ mean
+        layers[0].bias.sub_(layers[0].weight @ mean)
     return nn.Sequential(*layers).state_dict()
 
 

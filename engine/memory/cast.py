@@ -19,11 +19,11 @@ VERSION = 1
 Cast = Mapping[str, np.ndarray]
 
 
-def load_cast(series: Series, without: str = "") -> Cast:
-    """Each name's mean voice over the episodes, less the episode `without`."""
+def load_cast(series: Series) -> Cast:
+    """Each name's mean voice over the episodes."""
     sums: dict[str, np.ndarray] = {}
-    for episode, cast in _read(_path(series)).items():
-        for name, voice in cast.items() if episode != without else ():
+    for cast in _read(_path(series)).values():
+        for name, voice in cast.items():
             sums[name] = sums.get(name, 0) + np.array(voice, np.float32)
     return {name: unit(voice) for name, voice in sums.items()}
 

@@ -21,7 +21,7 @@ from engine.models.vision import SCENES
 
 _SCENE_SIZE = 128, 160
 # As wide as a film, since the rest of a square would be padding. The sides are in YOLO's strides.
-_MOST_COLUMNS, _ROWS_PER_COLUMN, _STRIDE = 14, 0.57, 32
+_MOST_ROWS, _MOST_COLUMNS, _STRIDE = 8, 14, 32
 
 
 class _Export(nn.Module):
@@ -77,8 +77,7 @@ def export_objects(folder: Path, path: Path) -> None:
 
     # A detector knows its objects only at about the size at which it was trained.
     trained = int(torch.tensor(checkpoint.get("train_args", {}).get("imgsz", 640)).max())
-    columns = min(_MOST_COLUMNS, max(2, trained // _STRIDE))
-    rows = max(2, round(columns * _ROWS_PER_COLUMN))
+    rows, columns = (min(most, max(2, trained // _STRIDE)) for most in (_MOST_ROWS, _MOST_COLUMNS))
     _Export(network, best_scores).save(path, (rows * _STRIDE, columns * _STRIDE), names)
 
 

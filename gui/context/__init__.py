@@ -38,6 +38,5 @@ class Context:
     def close(self) -> None:
         """Waits until the voices that were named have been stored."""
         self.analysing.abandon()
-        self.perception.flush()
         for thread in self._threads:
             thread.close()

@@ -48,7 +48,9 @@ class ContextPanel(QScrollArea):
         top = row(column(self.thumbnail, STRETCH), facts, spacing=10)
         state = row(self.state, self._analyse)
         state.setStretch(0, 1)
-        self.setWidget(framed(column(top, state, STRETCH, margin=6), ""))
+        self.setWidget(content := framed(column(top, state, STRETCH, margin=6), ""))
+        for surface in (content, self.viewport()):
+            surface.setAutoFillBackground(False)
         self.setWidgetResizable(True)
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -79,7 +81,8 @@ class ContextPanel(QScrollArea):
             return
         cue, analysing = self._session.current, self._analysing
         found = self._session.signals.get(self._session.current_id)
-        self.thumbnail.show_frame(self._player.media, cue and (cue.start_ms + cue.end_ms) // 2)
+        middle_ms = (cue.start_ms + cue.end_ms) // 2 if cue else None
+        self.thumbnail.show_frame(self._player.media, middle_ms)
         number = self._speakers.number_of(cue)
         choices = [] if number else [(0, tr("Unknown speaker"))]
         choices += [

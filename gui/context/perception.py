@@ -1,7 +1,7 @@
 """Keeps the session's signals, and the timeline's lanes, in step with the analysis and the cues."""
 
 from collections.abc import Mapping
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -22,6 +22,7 @@ from gui.timeline import Timeline
 if TYPE_CHECKING:
     from engine.media.analysis.pooling import Signals
     from engine.media.analysis.result import Analysis
+    from engine.memory.cast import Cast
     from gui.timeline.lanes import Lanes
 
 _PAUSE_MS = 300
@@ -35,6 +36,30 @@ class _Pooled(NamedTuple):
     complaint: str = ""
 
 
+class _SeriesVoices:
+    """For the pooling thread."""
+
+    def __init__(self, series: str | None) -> None:
+        self.series = series
+
+    @cached_property
+    def cast(self) -> "Cast":
+        """Read once for a document, or a name that was undone would come back by its voice."""
+        from engine.memory.cast import load_cast
+
+        return load_cast(open_series(self.series))
+
+    def store(self, episode: Path, cast: "Cast") -> None:
+        from engine.memory.cast import store_cast
+
+        store_cast(open_series(self.series), cache.entry(episode, "voices").stem, cast)
+
+    def forget(self) -> None:
+        from engine.memory.cast import forget_cast
+
+        forget_cast(open_series(self.series))
+
+
 class Perception(QObject):
     def __init__(
         self, session: Session, player: Player, timeline: Timeline, thread: StoreThread
@@ -44,7 +69,7 @@ class Perception(QObject):
         self._thread = thread
         # What each speaker is called, by their number.
         self.titles: Mapping[int, str] = {}
-        self._series: str | None = None
+        self._voices = _SeriesVoices(None)
         # Whether the user has changed a speaker, so that the series is to remember the voices.
         self._has_named = False
         self._complaint = ""
@@ -62,29 +87,24 @@ class Perception(QObject):
     def pool(self) -> None:
         self._pause.stop()
         session, media = self._session, self._player.media
-        cues, video = list(session.document.cues), media and media.path
-        task = partial(_pool, session.analysis, cues, self._series, video, self._has_named)
-        # A pooling that stores voices must not be cancelled by the next episode's.
-        self._thread.run(task, partial(self._take, session.document), id(session.document))
-
-    def flush(self) -> None:
-        if self._pause.isActive() and self._has_named:
-            self.pool()
+        episode = media.path if media and self._has_named else None
+        task = partial(_pool, session.analysis, list(session.document.cues), self._voices, episode)
+        # With no topic it is never cancelled, which would lose the voices that it stores.
+        self._thread.run(task, partial(self._take, session.document), None if episode else "pool")
 
     def forget_voices(self) -> None:
-        from engine.memory.cast import forget_cast
-
-        self._has_named = False
-        self._thread.run(partial(forget_cast, open_series(self._series)), lambda _: self.pool())
+        self._has_named, self._voices = False, _SeriesVoices(self._voices.series)
+        self._thread.run(self._voices.forget, lambda _: self.pool())
 
     def _begin(self) -> None:
         self._has_named, self.titles = False, {}
+        self._voices = _SeriesVoices(self._session.project.series)
         self._timeline.set_lanes(None)
         self._pause.start(0 if self._session.analysis else _PAUSE_MS)
 
     def _follow_series(self) -> None:
-        if self._series != self._session.project.series:
-            self._series = self._session.project.series
+        if self._voices.series != self._session.project.series:
+            self._voices = _SeriesVoices(self._session.project.series)
             self._pause.start(_PAUSE_MS)
 
     def _follow(self, change: Change) -> None:
@@ -102,7 +122,7 @@ class Perception(QObject):
         if pooled.complaint not in ("", self._complaint):
             session.warning.emit(pooled.complaint)
         self._complaint, self.titles = pooled.complaint, pooled.titles
-        if pooled.lanes or self._timeline.lanes:
+        if pooled.lanes or session.signals or self._timeline.lanes:
             self._timeline.set_lanes(pooled.lanes)
             session.signals = pooled.signals
             session.signals_changed.emit()
@@ -115,28 +135,26 @@ def _basis(cue: Cue) -> tuple[int, int, str]:
 def _pool(
     analysis: "Analysis | None",
     cues: list[Cue],
-    series: str | None,
-    video: Path | None,
-    has_named: bool,
+    voices: _SeriesVoices,
+    episode: Path | None,
 ) -> _Pooled:
+    """With an `episode`, the series is given the voices of its named speakers."""
     if analysis is None and not any(map(stated_speaker, cues)):
         return _Pooled({}, {})
     from engine.media.analysis.pooling import pool
     from engine.media.analysis.result import Analysis
-    from engine.memory.cast import load_cast, store_cast
     from gui.timeline.lanes import Lanes
 
     analysis, found, complaint = analysis or Analysis(), None, ""
-    if analysis.sound and video:
+    if analysis.sound:
         try:
-            shared, episode = open_series(series), cache.entry(video, "voices").stem
-            # Once the user names speakers here, what was stored of this episode is out of date.
-            is_naming = has_named or any(cue.speaker for cue in cues)
-            found = pool(analysis, cues, load_cast(shared, episode if is_naming else ""))
-            if is_naming:
-                named = (heard for cue, heard in zip(cues, found, strict=True) if cue.speaker)
+            found = pool(analysis, cues, voices.cast)
+            if episode:
+                # Not a file's own names, which are as often "Man" or "Sign" as anybody's.
+                names = {*voices.cast, *(cue.speaker for cue in cues if cue.speaker)}
+                named = (heard for heard in found if heard.speaker in names)
                 cast = {x.speaker: x.speaker_voice for x in named if x.speaker_voice is not None}
-                store_cast(shared, episode, cast)
+                voices.store(episode, cast)
         except UserError as error:
             complaint = str(error)
     found = found or pool(analysis, cues)

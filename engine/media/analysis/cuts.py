@@ -77,7 +77,7 @@ def _glimpses(frames: Iterable[tuple[float, av.VideoFrame]]) -> Iterator[Glimpse
             frame, 4 * WIDTH, 4 * HEIGHT, "yuv420p", interpolation="FAST_BILINEAR", threads=1
         )
         luma, *chroma = (
-            np.frombuffer(plane, np.uint8).reshape(plane.height, -1)[:, : plane.width]
+            np.asarray(plane, np.uint8).reshape(plane.height, -1)[:, : plane.width]
             for plane in sample.planes
         )
         stacked = np.vstack([luma, np.hstack(chroma)])

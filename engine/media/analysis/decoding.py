@@ -28,7 +28,7 @@ def rough_frames(media: Media) -> Iterator[tuple[float, av.VideoFrame]]:
 
 def frames_from(media: Media, start_ms: float) -> Iterator[tuple[float, av.VideoFrame]]:
     """Every frame, properly decoded, beginning with the one that is on screen at `start_ms`."""
-    held = []
+    held: list[tuple[float, av.VideoFrame]] = []
     for time_ms, frame in _frames(media, start_ms):
         if time_ms <= start_ms + ROUNDING_MS:
             held.clear()
