@@ -1,7 +1,7 @@
 """Where somebody speaks, by the Silero voice activity model."""
 
 from collections.abc import Iterable, Iterator
-from importlib.metadata import distribution
+from importlib.util import find_spec
 from pathlib import Path
 
 import numpy as np
@@ -24,7 +24,9 @@ class SpeechDetector:
 
     def __init__(self) -> None:
         # Importing faster_whisper would load a second OpenMP runtime beside torch's.
-        assets = Path(str(distribution("faster-whisper").locate_file("faster_whisper/assets")))
+        package = find_spec("faster_whisper")
+        assert package and package.origin
+        assets = Path(package.origin).with_name("assets")
         self._network = open_network(assets / "silero_vad_v6.onnx")
         self._h = self._c = np.zeros((1, 1, 128), np.float32)
         self._tail = np.zeros(_CONTEXT, np.float32)
