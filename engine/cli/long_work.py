@@ -1,19 +1,21 @@
 """Runs a job for a command, which waits for it."""
 
 import signal
+import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import cache
 from typing import Any
 
-from tqdm import tqdm
-
 from engine.errors import UserError
-from engine.jobs.process import Job, Outcome
+
+_QUICK_S = 0.3
 
 
 def run_job(name: object, work: Callable[..., Any], *arguments: Any, on_report: Any) -> Any:
     """What `work` returns. `name` is the file to name if the job dies."""
+    from engine.jobs.process import Job, Outcome
+
     # Being terminated unwinds as Ctrl+C does, so that callers clear their scratch files away.
     former = signal.signal(signal.SIGTERM, signal.default_int_handler)
     job = Job(work, *arguments, on_report=on_report)
@@ -32,9 +34,21 @@ def run_job(name: object, work: Callable[..., Any], *arguments: Any, on_report: 
 @contextmanager
 def share_bar(title: str) -> Iterator[Callable[[float], None]]:
     """Yield a function that takes the share done. Quick work gets no bar."""
-    look = "{desc}: {percentage:3.0f}%|{bar}| {elapsed}<{remaining}"
-    with tqdm(desc=title, total=1, bar_format=look, delay=0.2, miniters=0) as bar:
-        yield lambda share: bar.update(share - bar.n)
+    due = time.monotonic() + _QUICK_S
+    with ExitStack() as shown:
+
+        @cache
+        def bar() -> Any:
+            from tqdm import tqdm
+
+            look = "{desc}: {percentage:3.0f}%|{bar}| {elapsed}<{remaining}"
+            return shown.enter_context(tqdm(desc=title, total=1, bar_format=look, miniters=0))
+
+        def progress(share: float) -> None:
+            if time.monotonic() > due:
+                bar().update(share - bar().n)
+
+        yield progress
 
 
 @contextmanager

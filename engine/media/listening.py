@@ -1,6 +1,6 @@
 """When somebody speaks, with the short pauses that the voice activity model runs over."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
@@ -29,10 +29,13 @@ def listen(media: Media, audio_track: int | None, report: Callable[[float], None
         raise UserError(f"{media.path}: has no sound")
     probabilities, powers = [], []
     heard_ms = 0
+    blocks = read_audio(media, audio_track)
+    # A block ahead, or ffmpeg would wait on its full pipe while the model works.
     with ThreadPoolExecutor(1) as reader:
-        blocks = _ahead(read_audio(media, audio_track), reader)
+        coming = reader.submit(next, blocks, None)
         detector = SpeechDetector()
-        for block in blocks:
+        while (block := coming.result()) is not None:
+            coming = reader.submit(next, blocks, None)
             probabilities.append(detector.hear(block))
             steps = np.pad(block, (0, -len(block) % _STEP)).reshape(-1, _STEP)
             powers.append(np.einsum("ij,ij->i", steps, steps))
@@ -44,11 +47,3 @@ def listen(media: Media, audio_track: int | None, report: Callable[[float], None
     near = np.lib.stride_tricks.sliding_window_view(np.pad(power, _NEAR_STEPS), 2 * _NEAR_STEPS + 1)
     is_loud = power > _PAUSE_POWER * near.max(axis=1)
     return Speech(speech_spans(np.concatenate(probabilities) * is_loud), heard_ms)
-
-
-def _ahead(blocks: Iterator[np.ndarray], reader: ThreadPoolExecutor) -> Iterator[np.ndarray]:
-    """ffmpeg would wait on its full pipe while the model works, and leave a core idle."""
-    coming = reader.submit(next, blocks, None)
-    while (block := coming.result()) is not None:
-        coming = reader.submit(next, blocks, None)
-        yield block
