@@ -29,6 +29,24 @@ def t5_folder():
 
 
 @pytest.fixture(scope="session")
+def whisper_folder():
+    from huggingface_hub import snapshot_download
+
+    files = ["config.json", "generation_config.json", "tokenizer.json", "model.safetensors"]
+    return Path(snapshot_download("openai/whisper-tiny", allow_patterns=files))
+
+
+@pytest.fixture
+def whisper_tiny(whisper_folder, home):
+    """Installs it in this test's home."""
+    from engine.models import shelf
+
+    folder = shelf.folder_of("whisper-tiny")
+    folder.parent.mkdir(exist_ok=True)
+    folder.symlink_to(whisper_folder, target_is_directory=True)
+
+
+@pytest.fixture(scope="session")
 def marian_folder(tmp_path_factory):
     """English to Chinese."""
     from tests import checkpoints
