@@ -22,8 +22,8 @@ from engine.translate.sentence_ends import EndModel, Evidence, Words
 from engine.translate.sentences import open_gaps
 from engine.translate.situations import Perceived
 
-# The recordings have few cuts and changes of speaker, so those weights start from a guess.
-_EXPECTED = Evidence(pause=0, long_pause=0, fall=0, reset=0, new_speaker=3, cut=0.5)
+# The recordings are few and short, so the weights that only they inform start from a guess.
+_EXPECTED = Evidence(pause=0, long_pause=0, fall=0.5, reset=0.5, new_speaker=3, cut=0.5)
 _SPREAD = 0.7
 _MARKS = regex.compile(r"[.,;:](?!\d)|[?!…\"“”„«»¿¡，。？！；：、「」]|\s[-–—]+(?=\s|$)|--+|—+")
 _STOPS = regex.compile(r"[.。]+(?=[\"”]?(?:\s|$))|。")
@@ -179,9 +179,9 @@ def clips(data: Path) -> Iterator[Sample]:
 
 def fit_signals(model: EndModel, examples: Iterable[Example]) -> EndModel:
     """The likeliest weights of the words' odds and the signals, with a normal prior."""
-    rows = [(model.text_odds(words_), *evidence, is_end) for words_, evidence, is_end in examples]
+    rows = [(*model.inputs(words_, evidence), is_end) for words_, evidence, is_end in examples]
     inputs, ends = np.array(rows, float)[:, :-1], np.array(rows, float)[:, -1]
-    expected = np.array([1, *_EXPECTED])
+    expected = np.array([1, 1, 0, *_EXPECTED])
 
     def loss(weights: np.ndarray) -> float:
         misses = np.logaddexp(0, (1 - 2 * ends) * (inputs @ weights))

@@ -57,16 +57,17 @@ class Remembered:
         whole, subject = ((n + _FEW_LINES) / _USUAL_LINES for n in (len(self.lines), size))
         return math.pow(whole, _CROWDING) * math.pow(max(1, subject), _STRANGENESS * strangeness)
 
-    def nearness(self, features: Sequence[bytes]) -> Tensor:
+    def nearness(self, sources: Sequence[str], features: Sequence[bytes]) -> Tensor:
         """(sentences, 1 + situated pairs), for `columns`. A pair is as near as its nearest line."""
-        by_pair = (self.closeness(each).numpy() for each in features)
+        by_pair = (self.closeness(*each).numpy() for each in zip(sources, features, strict=True))
         return torch.from_numpy(np.stack(list(map(self.situated.weights.nearness, by_pair))))
 
-    def closeness(self, features: bytes) -> Tensor:
+    def closeness(self, source: str, features: bytes) -> Tensor:
         """(1 + situated pairs, signals): that of each pair's nearest line, with 0 for a lack."""
         found = np.zeros((1 + len(self.situated.lines), len(SIGNALS)), np.float32)
-        order = np.argsort(self.situated.nearness(features))  # The last to be written stays.
-        found[self._situated_pairs[0][order]] = self.situated.closeness(features)[order]
+        telling = self.situated.telling(source, features)
+        order = np.argsort(self.situated.weights.nearness(telling))  # The last one written stays.
+        found[self._situated_pairs[0][order]] = telling[order]
         return torch.from_numpy(np.nan_to_num(found))
 
     def columns(self, pairs: Indices) -> Indices:

@@ -85,41 +85,50 @@ def updated(old: bytes, new: bytes) -> bytes:
         return old
     before, now = unpack(old), unpack(new)
     name = now.name if now.name or SPEAKER in now.vectors else before.name
-    [closeness] = Situations([before]).closeness(Situation("", now.vectors))
+    [[closeness]] = Situations.of([before]).closeness(Situations.of([Situation("", now.vectors)]))
     is_same = all(closeness[SIGNALS.index(signal)] > _UNCHANGED for signal in now.vectors)
     if is_same and name == before.name:
         return old
     return Situation(name, before.vectors | now.vectors).pack()
 
 
+@dataclass(frozen=True, slots=True)
 class Situations:
-    """Many, to be compared with one at a time."""
+    """Many, to be compared all at once."""
 
-    def __init__(self, situations: Sequence[Situation]) -> None:
-        self._names = np.array([situation.name for situation in situations], object)
-        # By width too: vectors from another network cannot be compared.
-        rows: dict[tuple[str, int], list[int]] = {}
+    names: NDArray[np.object_]
+    # By signal and width, as vectors from another network cannot be compared. A lack is NaN.
+    tables: dict[tuple[str, int], Vector]
+
+    @classmethod
+    def of(cls, situations: Sequence[Situation]) -> Self:
+        tables: dict[tuple[str, int], Vector] = {}
         for row, situation in enumerate(situations):
             for signal, vector in situation.vectors.items():
-                rows.setdefault((signal, len(vector)), []).append(row)
-        self._tables = {}
-        for key, having in rows.items():
-            table = np.stack([situations[row].vectors[key[0]] for row in having])
-            self._tables[key] = np.array(having), table, np.einsum("ij,ij->i", table, table)
+                if (key := (signal, len(vector))) not in tables:
+                    tables[key] = np.full((len(situations), len(vector)), np.nan, np.float32)
+                tables[key][row] = vector
+        return cls(np.array([situation.name for situation in situations], object), tables)
 
-    def closeness(self, situation: Situation) -> Vector:
-        """(situations, SIGNALS): from 0 for unlike to 1 for the same; NaN where a side lacks it."""
-        found = np.full((len(self._names), len(SIGNALS)), np.nan, np.float32)
-        for signal, vector in situation.vectors.items():
-            if known := self._tables.get((signal, len(vector))):
-                rows, table, squares = known
-                distances = (squares - 2 * table @ vector + vector @ vector).clip(0)
-                found[rows, SIGNALS.index(signal)] = _closeness(signal, distances)
-        if situation.name:  # Names outrank voices, so that the user's correction always counts.
-            named = self._names != ""
-            is_same = self._names[named] == situation.name
-            found[named, SIGNALS.index(SPEAKER)] = is_same
-            found[named, SIGNALS.index(VOICE)] *= is_same
+    def take(self, rows: Sequence[int]) -> "Situations":
+        rows = list(rows)
+        return Situations(
+            self.names[rows], {key: table[rows] for key, table in self.tables.items()}
+        )
+
+    def closeness(self, others: "Situations") -> Vector:
+        """(others, ours, SIGNALS): 0 for unlike, 1 for the same, and NaN where a side lacks it."""
+        found = np.full((len(others.names), len(self.names), len(SIGNALS)), np.nan, np.float32)
+        for key in self.tables.keys() & others.tables.keys():
+            ours, theirs, column = self.tables[key], others.tables[key], SIGNALS.index(key[0])
+            squares = np.vecdot(theirs, theirs)[:, None] + np.vecdot(ours, ours)
+            distances = (squares - 2 * theirs @ ours.T).clip(0)
+            found[..., column] = np.fmax(found[..., column], _closeness(key[0], distances))
+        # Names outrank voices, so that the user's correction always counts.
+        named = (others.names != "")[:, None] & (self.names != "")
+        is_same = (others.names[:, None] == self.names)[named]
+        found[named, SIGNALS.index(SPEAKER)] = is_same
+        found[named, SIGNALS.index(VOICE)] *= is_same
         return found
 
 

@@ -73,7 +73,7 @@ class Steering(Guide):
     ) -> None:
         self.remembered, self._settings, self._keys = remembered, settings, keys
         self._crowding = torch.tensor([[remembered.crowding(source)] for source in sources])
-        self._nearness = remembered.nearness(features) if any(features) else None
+        self._nearness = remembered.nearness(sources, features) if any(features) else None
         self._steps: list[tuple[Found, Tensor, Tensor]] = []
 
     def shift(self, beams: Beams, logits: Tensor, states: Tensor) -> None:

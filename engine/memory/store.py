@@ -146,7 +146,9 @@ class Store:
         repeats = self._select(f"wording = ? AND {_IN_PAIR}", wording(source), *_pair(languages))
         nearness = {}
         if features and len(repeats) > 1:
-            found = Situated(repeats, self.weights(languages)).nearness(features)
+            situated = self.situated(languages)
+            closeness = Situated(repeats).closeness(features) * situated.bearing(source)
+            found = situated.weights.nearness(closeness)
             nearness = dict(zip((line.id for line in repeats), found.tolist(), strict=True))
         return rank_renderings(repeats, context, nearness)
 

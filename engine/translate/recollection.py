@@ -95,7 +95,7 @@ class Recollection:
         if not (features and line.features and self.situated.lines):
             return []
         # The same words may have been confirmed here too, in a line that is not the latest.
-        nearness, lines = self.situated.nearness(features), self.situated.lines
+        nearness, lines = self._nearness(features), self.situated.lines
         same = [x.source == line.source and x.target == line.target for x in lines]
         bar = nearness[same].max(initial=0) + 2 * CLEARLY_NEARER if any(same) else np.inf
         return [lines[row] for row in np.flatnonzero(nearness > bar)]
@@ -105,10 +105,13 @@ class Recollection:
         rows, forms = showing(self.situated, distinction)
         say = voters(self.situated.closeness(features)[rows], distinction)
         if say.any():
-            votes = vote(self.situated.nearness(features)[rows], say)
+            votes = vote(self._nearness(features)[rows], say)
             shares = np.bincount(forms, votes)
             if shares[form := int(shares.argmax())] > _DECISIVE:
                 yield form, self.situated.lines[rows[np.argmax(votes * (forms == form))]]
+
+    def _nearness(self, features: bytes) -> Vector:
+        return self.situated.weights.nearness(self.situated.closeness(features))
 
     def _stems(self, text: str, side: int) -> frozenset[str]:
         return content_stems(text, self.languages[side])

@@ -74,7 +74,7 @@ class Evidence(NamedTuple):
     pause: float
     # In seconds past the first half.
     long_pause: float
-    # In units of 4 semitones: how low the cue ends, and how much higher the next begins.
+    # From -1 to 1: how steeply the pitch falls at the cue's end, and how it rises to the next.
     fall: float
     reset: float
     new_speaker: float
@@ -85,16 +85,14 @@ class Evidence(NamedTuple):
         cls, pause_ms: int, nearby_ms: Sequence[int], first: Signals | None, second: Signals | None
     ) -> Self:
         first, second = first or Signals(), second or Signals()
-        fall = reset = 0.0
-        if first.pitch_end is not None:
-            fall = math.tanh(-first.pitch_end / 4)
-            if second.pitch_start is not None:
-                reset = math.tanh((second.pitch_start - first.pitch_end) / 4)
+        reset = 0.0
+        if first.pitch_end is not None and second.pitch_start is not None:
+            reset = math.tanh((second.pitch_start - first.pitch_end) / 4)
         speakers = {first.speaker_number, second.speaker_number} - {0}
         return cls(
             _length(pause_ms) - fmean(map(_length, nearby_ms)),
             max(0, min(pause_ms, _LONGEST_PAUSE_MS) - 500) / 1000,
-            fall,
+            math.tanh(-(first.pitch_slope or 0) / 10),
             reset,
             len(speakers) == 2,
             bool(first.cut_after),
@@ -108,7 +106,7 @@ def _length(pause_ms: int) -> float:
 @dataclass(frozen=True, slots=True, eq=False)
 class EndModel:
     words: np.ndarray  # (SLOTS,), int8
-    weights: tuple[float, ...]  # of the words' odds, and then as `Evidence`
+    weights: tuple[float, ...]  # of the `inputs`
 
     @classmethod
     def load(cls, path: Path) -> Self:
@@ -118,15 +116,22 @@ class EndModel:
     def save(self, path: Path) -> None:
         np.savez_compressed(path, words=self.words, weights=np.array(self.weights))
 
-    def text_odds(self, words: Words) -> float:
+    def inputs(self, words: Words, evidence: Evidence) -> tuple[float, ...]:
+        """The words' odds are trusted further in the languages of which it has read the most."""
         if not languages.has_spaces(words.language) and words.language != "zh":
-            return wording_odds(words.last, words.following, 0, words.language, False)
-        return STEP * int(self.words[slots(words)].sum())
+            return (
+                0,
+                wording_odds(words.last, words.following, 0, words.language, False),
+                1,
+                *evidence,
+            )
+        odds = STEP * int(self.words[slots(words)].sum())
+        return *((odds, 0, 0) if words.language in LANGUAGES[:2] else (0, odds, 1)), *evidence
 
     def odds(self, words: Words, evidence: Evidence) -> float:
         """The log-odds that a sentence ends."""
-        inputs = self.text_odds(words), *evidence
-        return _LEANING + sum(map(math.prod, zip(self.weights, inputs, strict=True)))
+        terms = zip(self.weights, self.inputs(words, evidence), strict=True)
+        return _LEANING + sum(map(math.prod, terms))
 
 
 @cache

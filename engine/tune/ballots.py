@@ -38,7 +38,9 @@ def form_ballots(memory: Situated, held_out: Sequence[Line]) -> Iterator[Ballot]
                 yield from _ballot(closeness, voters(closeness, distinction), forms == form)
 
 
-def repeat_ballots(everything: Sequence[Line], held_out: Sequence[Line]) -> Iterator[Ballot]:
+def repeat_ballots(
+    memory: Situated, everything: Sequence[Line], held_out: Sequence[Line]
+) -> Iterator[Ballot]:
     """Each confirmation of a held-out sentence, as its other confirmations would have it."""
     repeats = defaultdict[str, list[Line]](list)
     for line in everything:
@@ -48,7 +50,11 @@ def repeat_ballots(everything: Sequence[Line], held_out: Sequence[Line]) -> Iter
         situated, targets = Situated(lines), np.array([other.target for other in lines])
         for row, own in list(enumerate(lines))[-4:]:
             others = (np.arange(len(lines)) != row).astype(np.float32)
-            yield from _ballot(situated.closeness(own.features), others, targets == own.target)
+            yield from _ballot(
+                situated.closeness(own.features) * memory.bearing(own.source),
+                others,
+                targets == own.target,
+            )
 
 
 def _ballot(closeness: Vector, say: Vector, agrees: np.ndarray) -> Iterator[Ballot]:

@@ -190,7 +190,7 @@ def remember(learner: Learner, lines: Sequence[Line]) -> Remembered:
     bank, pairs = PatternBank(), list({(x.source, x.target): x for x in lines}.values())
     bank.add(dict(enumerate(learner.teacher.patterns(learner.pairs(pairs)))))
     bank.arrange()
-    situated = Situated([line for line in lines if line.features][-MOST_LINES:])
+    situated = Situated([line for line in reversed(lines) if line.features][:MOST_LINES])
     return Remembered(bank, dict(enumerate(pairs)), count_stems(pairs), situated)
 
 
@@ -200,6 +200,7 @@ def make_trial(
     """`everything` is searched for other confirmations of these lines' very sentences."""
 
     def look_up(index: int, forced: Forced) -> list[Tensor]:
+        line = lines[index]
         found, own = memory.bank.nearest(forced.keys), forced.log_probabilities.cpu()
         written = torch.tensor(forced.tokens)[:, None]
         tokens, values = memory.errors(found.rows)
@@ -209,8 +210,8 @@ def make_trial(
         moves = ((tokens[..., None] == followed[:, None, None]) * values[..., None]).sum(2)
         chances = own.gather(1, followed)
         rest = (1 - chances.exp().sum(1, keepdim=True)).clamp(min=1e-7).log()
-        crowding = torch.full((len(own), 1), memory.crowding(lines[index].source))
-        closeness = memory.closeness(lines[index].features)[memory.columns(found.pairs)]
+        crowding = torch.full((len(own), 1), memory.crowding(line.source))
+        closeness = memory.closeness(line.source, line.features)[memory.columns(found.pairs)]
         fusion = closeness, handicaps(found.products, tokens[..., 0])
         return [found.products, crowding, moves, torch.cat([chances, rest], dim=1), *fusion]
 
@@ -218,5 +219,8 @@ def make_trial(
     if not parts:
         raise UserError(f"{learner.store.path}: its lines are too long to tune on")
     trial = Trial(*(torch.cat(column) for column in zip(*parts, strict=True)))
-    ballots = *form_ballots(memory.situated, lines), *repeat_ballots(everything, lines)
+    ballots = (
+        *form_ballots(memory.situated, lines),
+        *repeat_ballots(memory.situated, everything, lines),
+    )
     return replace(trial, ballots=ballots)

@@ -4,6 +4,7 @@ import pytest
 
 from engine import cli
 from engine.cli import transcribe
+from engine.jobs.transcription import Transcript
 from engine.subtitles import formats
 from engine.subtitles.cue import Cue
 from engine.translate import loading
@@ -51,10 +52,8 @@ def test_each_voice_keeps_the_form_that_was_learned_for_it(sound, tmp_path, caps
 
 
 def test_a_video_with_no_subtitles_is_transcribed(sound, tmp_path, monkeypatch):
-    class Heard:
-        cues, language = (Cue(600, 2800, "Can you help me?"),), "en"
-
-    monkeypatch.setattr(transcribe, "transcribed", lambda *_: Heard)
+    heard = Transcript([Cue(600, 2800, "Can you help me?")], "en")
+    monkeypatch.setattr(transcribe, "transcribed", lambda *_: heard)
     assert cli.run(["translate", sound.name, "--to", "de"]) == 0
     [cue] = formats.read(tmp_path / "film.de.srt").cues
     assert (cue.start_ms, cue.source) == (600, "Können Sie mir helfen?")
