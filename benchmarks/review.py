@@ -2,8 +2,7 @@
 
     python -m benchmarks.review DATA
 
-It needs a screen, as `benchmarks.editor` does. The whole film is being checked meanwhile, which is
-the worst case: each key's check waits for a batch of that sweep.
+It needs a screen, as `benchmarks.editor` does. The whole film is still being checked meanwhile.
 """
 
 import argparse

@@ -1,5 +1,6 @@
 """The sentences of a translation, read across its cues, with the place of every character."""
 
+import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -21,6 +22,10 @@ _KARAOKE = regex.compile(r"\\[kK][fo]?\d")
 _SONG_STYLE = regex.compile(r"(?i)(?<![a-z])(?:op|ed|songs?|lyrics?|karaoke|romaji)(?![a-z])|歌")
 # Chinese subtitles write a space for a comma.
 _PAUSE = regex.compile(r"(?<=\p{Han}) (?=\p{Han})")
+_LETTER = regex.compile(r"(?s).\p{M}*")
+
+# A cue, and an offset in its marked-up translation.
+Place = tuple[Cue, int] | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,9 +33,8 @@ class Passage:
     """A sentence or a note as one line of plain text."""
 
     text: str
-    # For each character, its cue and its offset in that cue's marked-up translation. None for a
-    # space or comma that stands for the end of a line or cue.
-    places: tuple[tuple[Cue, int] | None, ...]
+    # Of each character. None for a space, and for a comma that stands for a space or a cue's end.
+    places: tuple[Place, ...]
     is_speech: bool
     is_closed: bool
     # Nothing shows that it begins or ends here, so the neighbouring cue may hold more of it.
@@ -56,12 +60,13 @@ def passages(
                 continue
             is_speech = sentence.kind is Kind.SPEECH
             text = _text(sentence.texts, language)
+            text, places = _composed(text, list(_places(text, _characters(sentence, own))))
             begins_cue = is_speech and opening == group.layouts[first].spoken[0]
             ends_cue = is_speech and closing == group.layouts[last].spoken[-1]
             found.append(
                 Passage(
                     text,
-                    tuple(_places(text, _characters(sentence, own))),
+                    tuple(places),
                     is_speech,
                     closing.closed,
                     begins_cue and _is_open(translations, group.first + first - 1, language),
@@ -116,7 +121,7 @@ def _characters(sentence: sentences.Sentence, cues: list[Cue]) -> Iterator[tuple
         yield from ((cue, at) for at in offsets if not cue.target[at].isspace())
 
 
-def _places(text: str, characters: Iterator[tuple[Cue, int]]) -> Iterator[tuple[Cue, int] | None]:
+def _places(text: str, characters: Iterator[tuple[Cue, int]]) -> Iterator[Place]:
     """Joining has only changed spaces, dropped ellipses and added commas."""
     place = next(characters, None)
     for character in text:
@@ -130,6 +135,15 @@ def _places(text: str, characters: Iterator[tuple[Cue, int]]) -> Iterator[tuple[
             place = next(characters, None)
         else:
             yield None
+
+
+def _composed(text: str, places: list[Place]) -> tuple[str, list[Place]]:
+    """A letter and its separate accent become one character, which has the letter's place."""
+    if unicodedata.is_normalized("NFC", text):
+        return text, places
+    letters = [(unicodedata.normalize("NFC", f[0]), f.start()) for f in _LETTER.finditer(text)]
+    kept = [places[at + n] for letter, at in letters for n in range(len(letter))]
+    return "".join(letter for letter, _ in letters), kept
 
 
 def _is_open(cues: Sequence[Cue], gap: int, language: str) -> bool:

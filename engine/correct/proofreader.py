@@ -1,10 +1,9 @@
 """Check the grammar and spelling of cues. The editor and `subloom check` both come here."""
 
-import unicodedata
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cache
-from itertools import islice
+from itertools import accumulate, islice
 from typing import TYPE_CHECKING
 
 import regex
@@ -27,8 +26,9 @@ if TYPE_CHECKING:
 KINDS = (GRAMMAR, SPELLING)
 # Addresses, file names, identifiers, handles and censored words.
 _CODE = regex.compile(
-    r"(?i)(?<![!-~])[!-~]*?(?:[_@#\\=*`<>{}]|://|[a-z]\.[a-z]|[a-z][(\d]|\d[a-z])[!-~]*+"
+    r"(?i)(?<![!-~])[!-~]*?(?:[_@#\\=*+`<>{}]|://|[a-z]\.[a-z]|[a-z][(\d]|\d[a-z])[!-~]*+"
 )
+_ENDING = regex.compile(r"(?i)(.{3,}?)(?:e?s|e?d|e[mnr]?|est|te?n?)$")
 _GROUPS_A_BATCH = 256
 _MOST_REMEMBERED = 20_000
 
@@ -63,10 +63,14 @@ class _Reading:
     passage: Passage
     # As the corrector is to read it: of the same length, but in ordinary case.
     sentence: Sentence
-    typos: list[Correction]
     has_grammar: bool
-    # Each with the sentence that it was found in, and its place in the passage.
-    found: list[tuple[str, Correction, Correction]]
+    # Of the words that do not exist, in order.
+    mends: list[Correction] = field(default_factory=list)
+    # One of those is a known word with an ending.
+    has_wrong_form: bool = False
+    # The other corrections, each after the sentence that it was found in and before its place in
+    # the passage.
+    found: list[tuple[str, Correction, Correction]] = field(default_factory=list)
 
 
 class Proofreader:
@@ -146,11 +150,11 @@ class Proofreader:
         kept = [(use.start, use.end) for use in terms.find(text)]
         kept += (code.span() for code in _CODE.finditer(text))
         sentence = Sentence(text, tuple(sorted(kept)))
-        is_prose = passage.is_speech and unicodedata.is_normalized("NFC", text)
+        is_prose = passage.is_speech
         if not speller:
-            return _Reading(passage, sentence, [], is_prose, [])
+            return _Reading(passage, sentence, is_prose)
         if is_foreign(text, speller):
-            return _Reading(passage, sentence, [], False, [])
+            return _Reading(passage, sentence, False)
 
         def is_vouched_for(word: str) -> bool:
             lower = word.lower()
@@ -166,37 +170,39 @@ class Proofreader:
             # German in capitals hides which words are nouns.
             is_prose &= len(calm) == len(text) and self.language != "de"
             sentence = replace(sentence, text=calm)
-        found = [(text, typo, typo) for typo in misspelt]
-        return _Reading(passage, sentence, misspelt, is_prose, found)
+        stems = (_ENDING.match(text, typo.start, typo.end) for typo in misspelt)
+        has_wrong_form = any(
+            speller.knows(stem[1]) or speller.knows(stem[1][:-1]) for stem in stems if stem
+        )
+        return _Reading(passage, sentence, is_prose, misspelt, has_wrong_form)
 
     def _add_grammar(self, readings: list[_Reading]) -> None:
-        """A word that both would change is the corrector's, which sees its context.
-
-        Other typos would mislead the corrector, so it reads their sentences again without them.
-        """
-        again = []
-        first = self._correct([reading.sentence for reading in readings])
-        for reading, corrections in zip(readings, first, strict=True):
-            respelt = [c for c in corrections if self._respells(c, reading.typos)]
-            left = [t for t in reading.typos if not any(_overlap(t, c) for c in respelt)]
-            if left:
-                again.append((reading, left))
-                corrections = respelt
-            reading.found = [(reading.passage.text, typo, typo) for typo in left]
-            reading.found += ((reading.sentence.text, c, c) for c in corrections)
-        sentences = [_with(reading.sentence, left) for reading, left in again]
-        for (reading, left), sentence, corrections in zip(
-            again, sentences, self._correct(sentences), strict=True
+        """Typos would mislead the corrector, so it reads each sentence with those mended."""
+        self._mend_forms([reading for reading in readings if reading.has_wrong_form])
+        sentences = [_with(reading.sentence, reading.mends) for reading in readings]
+        for reading, sentence, found in zip(
+            readings, sentences, self._correct(sentences), strict=True
         ):
-            for correction in corrections:
-                placed = _before(correction, left)
-                if not any(_overlap(placed, other) for _, _, other in reading.found):
-                    reading.found.append((sentence.text, correction, placed))
+            mends = reading.mends.copy()
+            for correction in found:
+                touched = [
+                    at for at, mend in enumerate(_after(mends)) if _overlap(correction, mend)
+                ]
+                if not touched:
+                    reading.found.append((sentence.text, correction, _before(correction, mends)))
+                    continue
+                # The mended word is in the wrong form too, which makes one proposal and not two.
+                mend, word = mends[touched[0]], _after(mends)[touched[0]]
+                is_same = (word.start, word.end) == (correction.start, correction.end)
+                if is_same and mend.kind == SPELLING and correction.replacement.isalpha():
+                    reading.mends[touched[0]] = replace(mend, replacement=correction.replacement)
 
-    def _respells(self, correction: Correction, misspelt: list[Correction]) -> bool:
-        is_on_typo = any(_overlap(correction, typo) for typo in misspelt)
-        new, speller = WORD.findall(correction.replacement), self._speller
-        return bool(is_on_typo and new and speller and all(map(speller.knows, new)))
+    def _mend_forms(self, readings: list[_Reading]) -> None:
+        """A word such as "hitted" is the corrector's to mend, if it will."""
+        sentences = [reading.sentence for reading in readings]
+        for reading, found in zip(readings, self._correct(sentences), strict=True):
+            forms = {(c.start, c.end): c for c in found if c.replacement.isalpha()}
+            reading.mends = [forms.get((typo.start, typo.end), typo) for typo in reading.mends]
 
     def _correct(self, sentences: list[Sentence]) -> list[list[Correction]]:
         if not self.corrector:
@@ -218,38 +224,42 @@ def _growth(correction: Correction) -> int:
     return len(correction.replacement) - (correction.end - correction.start)
 
 
-def _with(sentence: Sentence, misspelt: list[Correction]) -> Sentence:
-    """The sentence with its typos mended, and those words kept from further change."""
-
+def _with(sentence: Sentence, mends: list[Correction]) -> Sentence:
     def moved(offset: int) -> int:
-        return offset + sum(_growth(typo) for typo in misspelt if typo.end <= offset)
+        return offset + sum(_growth(mend) for mend in mends if mend.end <= offset)
 
     text = sentence.text
-    for typo in reversed(misspelt):
-        is_calmed = typo.replacement.isupper() and not text[typo.start : typo.end].isupper()
-        word = typo.replacement.lower() if is_calmed else typo.replacement
-        text = replace(typo, replacement=word).applied_to(text)
-    spans = [*sentence.kept, *((typo.start, typo.end) for typo in misspelt)]
-    return Sentence(text, tuple(sorted((moved(start), moved(end)) for start, end in spans)))
+    for mend in reversed(mends):
+        is_calmed = mend.replacement.isupper() and not text[mend.start : mend.end].isupper()
+        word = mend.replacement.lower() if is_calmed else mend.replacement
+        text = replace(mend, replacement=word).applied_to(text)
+    kept = tuple((moved(start), moved(end)) for start, end in sentence.kept)
+    return Sentence(text, kept, had_typos=bool(mends))
 
 
-def _before(correction: Correction, misspelt: list[Correction]) -> Correction:
+def _after(mends: list[Correction]) -> list[Correction]:
+    """Each with the span that its replacement has in the mended sentence."""
+    shifts = accumulate(map(_growth, mends), initial=0)
+    return [
+        replace(mend, start=mend.start + shift, end=mend.end + shift + _growth(mend))
+        for mend, shift in zip(mends, shifts, strict=False)
+    ]
+
+
+def _before(correction: Correction, mends: list[Correction]) -> Correction:
     """A correction of the mended sentence, at its place in the sentence as it is written."""
-    shift = 0
-    for typo in misspelt:
-        if typo.start + shift < correction.start:
-            shift += _growth(typo)
+    pairs = zip(mends, _after(mends), strict=True)
+    shift = sum(_growth(mend) for mend, word in pairs if word.start < correction.start)
     return replace(correction, start=correction.start - shift, end=correction.end - shift)
 
 
 def _proposals(reading: _Reading) -> Iterator[Proposal]:
-    passage = reading.passage
-    for sentence, correction, placed in sorted(reading.found, key=lambda each: each[2].end):
-        if correction.kind != SPELLING:
-            if _may_be_fragments(passage, placed):
-                continue
-            if reading.sentence.text != passage.text:
-                placed = replace(placed, replacement=placed.replacement.upper())
+    passage, calm = reading.passage, reading.sentence.text
+    found = [(passage.text if m.kind == SPELLING else calm, m, m) for m in reading.mends]
+    found += (each for each in reading.found if not _may_be_fragments(passage, each[2]))
+    for sentence, correction, placed in sorted(found, key=lambda each: each[2].end):
+        if calm != passage.text:
+            placed = replace(placed, replacement=placed.replacement.upper())
         if carried := carry(passage, placed):
             cue, splice = carried
             proposal = Proposal(cue.id, cue.target, splice, sentence, correction)

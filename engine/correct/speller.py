@@ -1,5 +1,6 @@
 """Which words exist, by Hunspell, and which one was meant, by how common each is."""
 
+import re
 import tomllib
 from collections import defaultdict
 from collections.abc import Iterator
@@ -28,6 +29,7 @@ DICTIONARIES = {
 }  # fmt: skip
 CAPITALISES_NOUNS = ("de",)
 _FREQUENCY_LISTS = {"bs": "sh", "hr": "sh", "no": "nb"}
+_PREFIXED = re.compile(r"(?:pre|re|un|non|sub|over|under|multi|auto|meta|post|anti)(.{5,})")
 _LONGEST_WORD = 40
 _SHORTLIST = 24
 
@@ -89,7 +91,7 @@ class Speller:
         if len(word) > _LONGEST_WORD:
             return None
         folded = word.replace("’", "'").casefold()
-        if self._is_speech(word.replace("’", "'").lower()):
+        if self._is_speech(word.replace("’", "'").lower()) or self._is_coined(folded):
             return None
         own = self._frequency(folded)
         options = [(folded, own, 0 if "ß" in word else _CASE_COST), *self._options(folded)]
@@ -122,6 +124,11 @@ class Speller:
         is_clipped = bool(dropped) and self.knows(f"{word}{dropped}")
         is_clipped = is_clipped and not self.knows(word.capitalize())
         return word in self._speech or (is_clipped and self._frequency(word) > _RAREST_SUGGESTION)
+
+    def _is_coined(self, word: str) -> bool:
+        """Such as "pretraining"."""
+        found = _PREFIXED.fullmatch(word) if self.language == "en" else None
+        return found is not None and self._frequency(found[1]) > 3 and self.knows(found[1])
 
     def _options(self, word: str) -> Iterator[tuple[str, float, float]]:
         """What may have been meant, each with its frequency and the cost of the slip."""

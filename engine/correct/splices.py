@@ -9,11 +9,12 @@ from typing import TypeVar
 import regex
 
 from engine.correct.correction import Correction
-from engine.correct.passages import Passage, shown_offsets
+from engine.correct.passages import Passage, Place, shown_offsets
 from engine.subtitles import markup, words
 from engine.subtitles.cue import Cue
 
 T = TypeVar("T")
+_ACCENTS = regex.compile(r"\p{M}+")
 _WORD = regex.compile(r"\S+")
 
 
@@ -56,9 +57,9 @@ def spliced(text: str, splices: Iterable[Splice]) -> str:
 def carry(passage: Passage, correction: Correction) -> tuple[Cue, Splice] | None:
     """None if the change would not stay within one cue, or would leave that cue empty."""
     text, places = passage.text, passage.places
-    removed: list[tuple[Cue, int] | None] = []
+    removed: list[Place] = []
     added: list[tuple[Cue, int, str]] = []
-    dropped: list[tuple[Cue, int] | None] = []
+    dropped: list[Place] = []
     marked = [at for at in range(correction.start, correction.end) if not text[at].isspace()]
     for word, old, new in _changes(text, correction):
         removed += (places[at] for at in old)
@@ -70,21 +71,27 @@ def carry(passage: Passage, correction: Correction) -> tuple[Cue, Splice] | None
         anchor = old.start - follows
         if anchor >= len(text) or not (place := places[anchor]):
             return None
-        added.append((place[0], place[1] + follows, new))
+        added.append((place[0], _end(*place) if follows else place[1], new))
         marked = marked or ([anchor] if words.is_unspaced(text[anchor]) else list(word))
     touched = [place[0] for place in filter(None, removed)] + [cue for cue, _, _ in added]
     if None in removed or len({cue.id for cue in touched}) != 1:
         return None
     cue = touched[0]
-    gone = {at for _, at in filter(None, removed)}
+    gone = {each for _, at in filter(None, removed) for each in range(at, _end(cue, at))}
     underlined = [place[1] for at in marked if (place := places[at]) and place[0] is cue]
     underlined = underlined or [*gone] or [min(added[0][1], len(cue.target) - 1)]
     for _, at in filter(None, dropped):
         gone |= _spare_space(cue.target, at, gone)
     new_text = tuple((at, new) for _, at, new in added)
-    splice = Splice(frozenset(gone), new_text, min(underlined), max(underlined) + 1)
+    splice = Splice(frozenset(gone), new_text, min(underlined), _end(cue, max(underlined)))
     has_words = any(map(str.isalnum, markup.plain(spliced(cue.target, [splice]))))
     return (cue, splice) if has_words else None
+
+
+def _end(cue: Cue, offset: int) -> int:
+    """Of the character at `offset`, with any accents that are written apart from it."""
+    accents = _ACCENTS.match(cue.target, offset + 1)
+    return accents.end() if accents else offset + 1
 
 
 def _changes(text: str, correction: Correction) -> Iterator[tuple[range, range, str]]:

@@ -82,13 +82,19 @@ class Rejections:
 
     def __init__(self, verdicts: Iterable[Verdict]) -> None:
         self._by_change = defaultdict[tuple[str, str], list[Verdict]](list)
-        for verdict in verdicts:
-            if not verdict.accepted:
-                self._by_change[_change(verdict.sentence, verdict.correction)].append(verdict)
+        self._words: set[str] = set()
+        for verdict in (each for each in verdicts if not each.accepted):
+            change = _change(verdict.sentence, verdict.correction)
+            self._by_change[change].append(verdict)
+            if verdict.correction.kind == SPELLING:
+                self._words.add(change[0])
 
     def has(self, sentence: str, correction: Correction) -> bool:
         """A spelling is rejected anywhere, and any other change between the same words."""
-        for rejected in self._by_change.get(_change(sentence, correction), ()):
+        change = _change(sentence, correction)
+        if correction.kind == SPELLING and change[0] in self._words:
+            return True
+        for rejected in self._by_change.get(change, ()):
             sides = _neighbours(sentence, correction)
             same = sum(map(str.__eq__, sides, _neighbours(rejected.sentence, rejected.correction)))
             if (

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from engine.correct.proofreader import Proofreader
 
 # An edited cue waits for the present batch.
-_GROUPS_A_BATCH = 4
+_GROUPS_A_BATCH = 2
 
 
 def check(ticket: int, work: Check, language: str, cues: Sequence[Cue]) -> Iterator[Checked]:

@@ -111,4 +111,4 @@ class Decisions:
 def sentence_of(session: Session, cue: Cue) -> Sequence[Cue]:
     """The cues that were translated together with this one."""
     cues, row = session.document.cues, session.document.row_of(cue.id)
-    return group_at(cues, row, session.source_language).cues
+    return group_at(cues, row, session.source_language, session.signals).cues

@@ -109,7 +109,7 @@ class QueuePanel(QWidget):
             self.session.notice.emit(tr("There is no safe fix for this."))
             return
         (self._decisions.accept if accepts else self._decisions.reject)(self.case)
-        self._go_on()
+        self._go_on(is_done=True)
 
     @command("queue.edit", "Edit the item's cue", enabled=_has_case)
     def edit(self) -> None:
@@ -132,7 +132,7 @@ class QueuePanel(QWidget):
     def add_word(self) -> None:
         assert self.case and self.case.proposal
         self._judging.add_word(self.case.proposal)
-        self._go_on()
+        self._go_on(is_done=True)
 
     @command("queue.accept_all", "Accept all items of this kind", enabled=_has_case)
     def accept_all(self) -> None:
@@ -216,8 +216,14 @@ class QueuePanel(QWidget):
             self._rephrasing.use(number)
             self._go_on()
 
-    def _go_on(self) -> None:
-        self._queue.refresh()
+    def _go_on(self, *, is_done: bool = False) -> None:
+        """After an item that `is_done` comes the next in order, whichever cue has that."""
+        queue, done = self._queue, self._item
+        queue.refresh()
+        if is_done and done and queue.items:
+            # Its cue's later items have moved up a place.
+            self._item = queue.items[queue.index(done) % len(queue.items)]
+            self._edited = None
         self._show()
         self._edited = None
         self._take_focus()
@@ -248,9 +254,8 @@ class QueuePanel(QWidget):
             return
         queue, former = self._queue, self._edited or self._item
         index = queue.index(former) if former else 0
-        own = queue.of_cue(former.cue_id) if former else []
-        if same := [item for item in own if former and item.rule == former.rule] or own:
-            index = queue.index(former if former in same else same[0])
+        if former and (heir := self._heir(former)):
+            index = queue.index(heir)
         self._item = queue.items[index % len(queue.items)] if queue.items else None
         top = self.list.verticalScrollBar().value()
         with QSignalBlocker(self.list.selectionModel()):
@@ -270,6 +275,12 @@ class QueuePanel(QWidget):
             self._take_focus()
         self._show_case()
         self._show_status()
+
+    def _heir(self, former: Item) -> Item | None:
+        """The item as it is now. A new check of its sentence gives a proposal another rule."""
+        alike = [item for item in self._queue.of_cue(former.cue_id) if item.kind is former.kind]
+        same = [item for item in alike if item.rule == former.rule]
+        return former if former in same else next(iter(same or alike), None)
 
     def _show_case(self) -> None:
         self.case = case = self._decisions.case(self._item) if self._item else None

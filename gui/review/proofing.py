@@ -25,7 +25,8 @@ from gui.jobs import Gate
 from gui.language import tr
 
 _TYPING_PAUSE_MS = 30
-_SWEEP_PAUSE_MS = 300
+# The sweep through the film rests this long after an edit, so that the next finds the worker free.
+_SWEEP_PAUSE_MS = 700
 # A change to more cues than this is no keystroke, and waits its turn.
 _FEW = 4
 _MANY = 500
@@ -157,6 +158,10 @@ class Proofing(QObject):
         # The edit may have joined or parted the sentences on either side.
         near = (cue.id for row in rows for cue in document.cues[max(0, row - 1) : row + 2])
         self.check(near, is_urgent=len(rows) <= _FEW)
+        if 0 < len(rows) <= _FEW:
+            self._pauses[False].start()
+            if False in self._asked:
+                self._resident.cancel(self._asked[False][0])
 
     def _ask(self, is_urgent: bool) -> None:
         """One order of each urgency at a time, so that none waits behind outdated ones."""
@@ -204,10 +209,11 @@ class Proofing(QObject):
         elif isinstance(event, Ended):
             _, ids = self._asked.pop(is_urgent)
             if event.outcome is Outcome.CANCELLED:
-                self.check(ids)
+                self.check(id for id in ids if self._answered.get(id, 0) < event.ticket)
             elif event.outcome is not Outcome.FINISHED:
                 self.failed.emit(event.message)
-            self._ask(is_urgent)
+            if not self._pauses[is_urgent].isActive():
+                self._ask(is_urgent)
 
     def _keep(self, answers: Iterable[tuple[int, tuple[Proposal, ...]]]) -> None:
         ids = []

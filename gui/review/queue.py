@@ -139,7 +139,7 @@ class Queue(QObject):
         return _RULE_GRAVITY.get(rule, _GRAVITY[kind]), kind, rule
 
     def _key(self, item: Item) -> tuple:
-        return item[1:] if self._is_in_film_order else item
+        return item[1:4] if self._is_in_film_order else item[:4]
 
     def _is_shown(self, item: Item) -> bool:
         return self._only in (None, item.kind)

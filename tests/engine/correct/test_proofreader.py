@@ -88,9 +88,11 @@ def test_the_corrector_reads_whole_sentences_of_speech(language, texts, read):
         ({"go always": "always go"}, ["We go\nalways there."], ["We always\ngo there."]),
         ({"go always": "always go"}, ["We go", "always there."], ["We go", "always there."]),
         ({"go": "goes", "(?=shop)": "the "}, ["He go to shop."], ["He goes to the shop."]),
+        ({"café": "cafes"}, ["Two cafe\u0301."], ["Two cafes."]),
         ({"go": "goes"}, ["HE GO HOME."], ["HE GOES HOME."]),
         ({"(?<=to)$": " it"}, ["I want to"], ["I want to"]),
-        ({"goed": "has gone"}, ["He goed."], ["He has gone."]),
+        ({"goed": "gone"}, ["He has goed."], ["He has gone."]),
+        ({r"friend\b": "friends"}, ["My two freind."], ["My two friends."]),
         ({"(?<=friend )go": "goes"}, ["Teh freind go home."], ["The friend goes home."]),
     ],
 )
