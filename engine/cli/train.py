@@ -12,6 +12,7 @@ from engine.errors import UserError
 
 _FEWEST_LINES = 1000
 _MINUTES = 20.0
+_BAR = "{l_bar}{bar}| {elapsed}<{remaining}"
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -57,7 +58,8 @@ def run(options: argparse.Namespace) -> int:
 def _train(
     options: argparse.Namespace, language: str, texts: list[str], dev: list[str], path: Path
 ) -> None:
-    from engine.cli.long_work import share_bar
+    from tqdm import tqdm
+
     from engine.cli.progress import download_bar
     from engine.correct.learned.making import checkpoint_of, make
     from engine.correct.learned.mending import Corrector
@@ -73,13 +75,17 @@ def _train(
         reader = Reader(fetch_model(encoder, notify, progress))
     minutes = options.minutes or (math.inf if options.steps else _MINUTES)
     schedule = Schedule(LEARNING_RATE, options.steps or math.inf, minutes)
-    with share_bar("Training") as show:
-        trained = make(reader, language, texts, schedule, lambda step: show(step.share_done))
+    with tqdm(desc="Training", total=100, bar_format=_BAR, leave=False, disable=None) as bar:
+        trained = make(
+            reader, language, texts, schedule, lambda s: bar.update(100 * s.share_done - bar.n)
+        )
     notify(f"Tuning on {len(dev)} lines.")
     study = Study.of(Corrector(reader, trained, stored.Settings()), language, dev, seed=0)
     settings = study.evolve(options.false_alarms)
+    figures = study.figures(settings)
+    if figures.mended < 1:
+        raise UserError(f"{options.data[0]}: too little was learned; train longer or on more text")
     trained.save(path, encoder, settings)
     checkpoint_of(reader, texts, schedule).unlink()
-    figures = study.figures(settings)
     print(f"{path}: {settings}")
     print(f"on the lines it was tuned on: {figures}")

@@ -31,6 +31,8 @@ class Sentence:
     text: str
     # Spans of it that are read but never changed, such as glossary terms.
     kept: tuple[tuple[int, int], ...] = ()
+    # Whether misspelt words have been mended in it.
+    had_typos: bool = False
 
 
 @dataclass(frozen=True, slots=True)

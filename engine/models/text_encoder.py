@@ -64,19 +64,20 @@ class TextEncoder(nn.Module):
         return copy.deepcopy(self, {id(part): part for part in chain(leaves, self.parameters())})
 
 
-def load_encoder(folder: Path) -> TextEncoder:
-    """Frozen, in single precision, on the processor."""
+def load_encoder(folder: Path, halved: bool = False) -> TextEncoder:
+    """Frozen, on the processor. `halved` is for matrices that are about to be made int8."""
     config, path = read_config(folder, ENCODERS), model_files(folder)[-1]
     # The oldest checkpoints name a norm's parameters gamma and beta.
     published = {
         name.replace(".gamma", ".weight").replace(".beta", ".bias"): tensor
-        for name, tensor in read_weights(path).items()
+        for name, tensor in read_weights(path, halved).items()
     }
     with fitting(path):
         shape, bert = _shape(config), config["model_type"] == "bert"
         with torch.device("meta"):
             encoder = TextEncoder(shape, config["max_position_embeddings"] - shape.first_position)
         ours = {name: _find(name, shape, bert, published) for name in encoder.state_dict()}
+        ours = {name: t if halved and t.dim() > 1 else t.float() for name, t in ours.items()}
         encoder.load_state_dict(ours, assign=True)
     return encoder.requires_grad_(False).eval()
 
@@ -109,7 +110,7 @@ def _find(name: str, shape: Shape, bert: bool, published: dict[str, Tensor]) -> 
             # All our text is of the first segment, so that embedding is added once and for all.
             segment = published[f"{root}.embeddings.token_type_embeddings.weight"][0]
             positions = published[f"{root}.embeddings.position_embeddings.weight"]
-            return (positions[shape.first_position :] + segment).float()
+            return positions[shape.first_position :].float() + segment
         case ["norm", kind]:
             names = [f"{root}.embeddings.LayerNorm.{kind}"]
         case ["guess", kind]:

@@ -15,7 +15,7 @@ from torch import Tensor
 from engine.correct.correction import Sentence
 from engine.correct.learned.fitting import Sample, sample
 from engine.correct.learned.mending import Corrector
-from engine.correct.learned.output import odds
+from engine.correct.learned.output import OPERATION_OF, odds
 from engine.correct.learned.passage import stretches
 from engine.correct.learned.recipe import Recipe
 from engine.correct.learned.slips import Example, SlipMaker
@@ -94,12 +94,12 @@ class Study:
     def odds(self, trials: Sample, settings: Settings) -> Tensor:
         patterns = self.corrector.trained.patterns
         chances = patterns.chances(trials.keys, settings.sigma, settings.lambda_)
-        return odds(chances).gather(1, trials.operations[:, None])[:, 0]
+        return odds(chances).gather(1, OPERATION_OF[trials.kinds, None])[:, 0]
 
     def _proposed(self, trials: Sample, settings: Settings) -> tuple[Tensor, Tensor]:
         """For each line's best edit, how far it is proposed, and whether it mends the error."""
         evidence = torch.cat([self.odds(trials, settings)[:, None], trials.evidence[:, 1:]], dim=1)
-        scores = (self.corrector.trained.weights[trials.operations] * evidence).sum(1)
+        scores = (self.corrector.trained.weights[trials.kinds] * evidence).sum(1) + trials.priors
         highest = torch.full((trials.sentences,), -torch.inf)
         best = scores == highest.scatter_reduce(0, trials.owners, scores, "amax")[trials.owners]
         return ((scores[best] - settings.threshold) / _SOFTNESS).sigmoid(), trials.mends[best]

@@ -8,7 +8,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from engine.correct.learned.lexicon import Lexicon
-from engine.correct.learned.output import cluster
+from engine.correct.learned.output import OPERATION_OF, cluster
 from engine.correct.learned.reader import Reader
 from engine.correct.learned.search import EVIDENCE, Search
 from engine.correct.learned.slips import Example
@@ -22,7 +22,7 @@ _PATTERNS = 1536
 _AT_ONCE = 256
 # Real text has far fewer errors than ours, so a false alarm weighs as much as many repairs.
 _FALSE_ALARM_WEIGHT = 8.0
-_SHRINKAGE = 2.0
+_SHRINKAGE = 40.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,27 +31,30 @@ class Sample:
 
     sentences: int
     owners: Tensor
-    operations: Tensor
+    kinds: Tensor
     keys: Tensor
     evidence: Tensor
+    priors: Tensor
     # Whether the edit mends a made-up error exactly.
     mends: Tensor
 
 
 def sample(search: Search, examples: Sequence[Example]) -> Sample:
-    owners, operations, keys, evidence, mends = [], [], [torch.empty(0, KEY_WIDTH)], [], []
+    owners, kinds, evidence, priors, mends = [], [], [], [], []
+    keys = [torch.empty(0, KEY_WIDTH)]
     for start in range(0, len(examples), _AT_ONCE):
         some = examples[start : start + _AT_ONCE]
         for owner, trials in enumerate(search.trials(search.read([e.words for e in some])), start):
             for trial in trials:
                 owners.append(owner)
-                operations.append(trial.edit.operation)
+                kinds.append(KINDS.index(trial.kind))
                 keys.append(trial.key[None].clone())
                 evidence.append(trial.evidence)
+                priors.append(trial.prior)
                 mends.append(examples[owner].is_mended_by(trial.edit))
-    whole = (torch.tensor(numbers, dtype=torch.long) for numbers in (owners, operations))
-    rows = torch.cat(keys), torch.tensor(evidence).view(-1, EVIDENCE), torch.tensor(mends).bool()
-    return Sample(len(examples), *whole, *rows)
+    whole = (torch.tensor(numbers, dtype=torch.long) for numbers in (owners, kinds))
+    rows = torch.cat(keys), torch.tensor(evidence).view(-1, EVIDENCE), torch.tensor(priors)
+    return Sample(len(examples), *whole, *rows, torch.tensor(mends).bool())
 
 
 def by_softmax(tags: Tags) -> Tensor:
@@ -80,31 +83,36 @@ def fit(
     usual_length = all_keys.norm(dim=1).mean()
     tagger.key_scale /= usual_length
     patterns = cluster(all_keys / usual_length, outputs, _PATTERNS)
-    weights = weigh(sample(search, faulty[: len(faulty) // 3]), sample(search, clean))
+    weights = weigh(sample(search, faulty[: len(faulty) // 2]), sample(search, clean))
     return Trained(learned(tagger), patterns, weights, lexicon)
 
 
 def weigh(faulty: Sample, clean: Sample) -> Tensor:
-    """A logistic regression for each operation, drawn towards what they have in common."""
-    evidence, operations, mends = (
+    """A logistic regression for each kind, drawn towards those of its operation and of all."""
+    evidence, kinds, mends = (
         torch.cat([getattr(part, name) for part in (faulty, clean)])
-        for name in ("evidence", "operations", "mends")
+        for name in ("evidence", "kinds", "mends")
     )
     importance = torch.ones(len(mends))
     importance[len(faulty.mends) :] = _FALSE_ALARM_WEIGHT
-    shared = torch.zeros(EVIDENCE, requires_grad=True)
-    own = torch.zeros(len(Operation), EVIDENCE, requires_grad=True)
-    optimiser = torch.optim.LBFGS([shared, own], max_iter=300, line_search_fn="strong_wolfe")
+    parts = [torch.zeros(n, EVIDENCE, requires_grad=True) for n in (1, len(Operation), len(KINDS))]
+    shared, by_operation, by_kind = parts
+    optimiser = torch.optim.LBFGS(parts, max_iter=300, line_search_fn="strong_wolfe")
+    # The constant is far smaller than the evidence, so its weight is held less tightly.
+    tightness = torch.tensor([_SHRINKAGE] * (EVIDENCE - 1) + [_SHRINKAGE / 200])
+
+    def weights() -> Tensor:
+        return shared + by_operation[OPERATION_OF] + by_kind
 
     def loss() -> Tensor:
         optimiser.zero_grad()
-        scores = ((shared + own)[operations] * evidence).sum(1)
+        scores = (weights()[kinds] * evidence).sum(1)
         total = functional.binary_cross_entropy_with_logits(
             scores, mends.float(), importance, reduction="sum"
         )
-        total = total + _SHRINKAGE * (own[:, :-1].square().sum() * 20 + shared.square().sum())
+        total += (tightness * torch.cat([shared / 10, by_operation, by_kind]).square()).sum()
         total.backward()
         return total
 
     optimiser.step(loss)
-    return (shared + own).detach()
+    return weights().detach()

@@ -43,8 +43,8 @@ class Lexicon:
                 for right in members(rights):
                     right = capitalised(right) if opening else right
                     weights[right] = max(weights.get(right, 0.0), weight)
-        if self.capital_nouns and not opens_sentence(words, at):
-            if (other := text[0].swapcase() + text[1:]) in self._by_wrong_word:
-                weights[other] = 1.0
+        other = text[0].swapcase() + text[1:]
+        if self.capital_nouns and not opens_sentence(words, at) and other in self._by_wrong_word:
+            weights[other] = 1.0
         weights.pop(text, None)
         return {right: math.log(weight) for right, weight in weights.items()}

@@ -15,8 +15,11 @@ from engine.correct.learned.stored import Settings
 from engine.correct.learned.tagger import Tagger, Tags
 from engine.correct.learned.taste import Taste
 from engine.correct.learned.trained import Trained
+from engine.correct.learned.words import KINDS
 
 _MOST_EDITS = 6
+# Errors come together, so a sentence that has shown one needs less evidence for the next.
+_ALREADY_FAULTY = 1.0
 # A reading holds the encoder's states, so only so many are kept at a time.
 _AT_ONCE = 256
 
@@ -43,7 +46,7 @@ class Corrector:
                 mended = [
                     (owner, reading)
                     for owner, trials in zip(owners, self.search.trials(readings), strict=True)
-                    if (reading := self._take_best(sentences[owner].text, trials, found[owner]))
+                    if (reading := self._take_best(sentences[owner], trials, found[owner]))
                 ]
                 owners, readings = [owner for owner, _ in mended], [each for _, each in mended]
         return [sorted(each, key=lambda correction: correction.start) for each in found]
@@ -59,13 +62,18 @@ class Corrector:
             owners, words = zip(*parts[start : start + _AT_ONCE], strict=True)
             yield list(owners), self.search.read(words)
 
-    def _take_best(self, text: str, trials: list[Trial], taken: list[Correction]) -> Reading | None:
+    def _take_best(
+        self, sentence: Sentence, trials: list[Trial], taken: list[Correction]
+    ) -> Reading | None:
         """Add the best trial to `taken` if it is good enough, and return the mended reading."""
-        best, highest = None, 0.0
+        text, best, highest = sentence.text, None, 0.0
         for trial in trials:
             correction = Correction(*change(text, trial.before.words, trial.edit), trial.kind)
-            score = self.trained.weights[trial.edit.operation] @ torch.tensor(trial.evidence)
+            score = self.trained.weights[KINDS.index(correction.kind)] @ torch.tensor(
+                trial.evidence
+            )
             margin = float(score) - self.settings.threshold
+            margin += _ALREADY_FAULTY if taken or sentence.had_typos else trial.prior
             margin += self._taste.shift(text, correction, trial.key)
             if margin > highest and not any(_clash(correction, other) for other in taken):
                 best, highest = (correction, trial.after), margin

@@ -12,7 +12,7 @@ from engine.models.grnn import Grnn, Value
 # Far from every pattern, a word is kept. Keys have a usual length of 1.
 _TAU = 1.5
 _LEAST = 1e-7
-_OPERATION_OF = torch.tensor([OPERATIONS[kind] for kind in KINDS])
+OPERATION_OF = torch.tensor([OPERATIONS[kind] for kind in KINDS])
 _ROUNDS = 8
 
 
@@ -38,13 +38,13 @@ class Patterns:
 
 def odds(chances: Tensor) -> Tensor:  # (..., operations)
     """The log-odds of each operation against keeping the word. Chances alone would saturate."""
-    summed = chances @ functional.one_hot(_OPERATION_OF).float()
+    summed = chances @ functional.one_hot(OPERATION_OF).float()
     logs = summed.clamp(min=_LEAST).log()
     return logs - logs[..., :1]
 
 
 def likeliest_kind(chances: Tensor, operation: Operation) -> str:
-    return KINDS[int(chances.masked_fill(operation != _OPERATION_OF, -1).argmax())]
+    return KINDS[int(chances.masked_fill(operation != OPERATION_OF, -1).argmax())]
 
 
 def cluster(keys: Tensor, outputs: Tensor, count: int) -> Patterns:

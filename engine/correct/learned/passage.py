@@ -39,8 +39,9 @@ def change(text: str, words: Words, edit: Edit) -> tuple[int, int, str]:
         case Operation.REPLACE:
             return word.start, word.end, written
         case Operation.DELETE:
-            joins_two = text[word.end : word.end + 1].isalnum()
-            return word.start if joins_two else unspaced, word.end, ""
+            end = words[edit.at + edit.width - 1].end
+            joins_two = text[end : end + 1].isalnum()
+            return word.start if joins_two else unspaced, end, ""
         case Operation.SWAP:
             last = words[edit.at + 1]
             parts = (last.start, last.end), (word.end, last.start), (word.start, word.end)

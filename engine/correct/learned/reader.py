@@ -30,7 +30,7 @@ class Gap:
 
 class Reader:
     def __init__(self, folder: Path) -> None:
-        self.folder, self.encoder = folder, load_encoder(folder)
+        self.folder, self.encoder = folder, load_encoder(folder, halved=True)
         # These read the residual stream, two of whose dimensions dwarf the rest in RoBERTa.
         to_int8(self.encoder, turning=("project", "widen", "guess"))
         try:

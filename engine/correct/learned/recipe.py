@@ -27,6 +27,8 @@ class Rule:
     after: regex.Pattern[str]
     # Whether its errors may turn out to be good language, so that each has to be checked.
     doubtful: bool
+    # For a doubling: how many of the words before this one are said again.
+    width: int
     # The words put in as extra, or for each right word the wrong ones and their weights.
     extra: list[str] = field(default_factory=list)
     wrong: dict[str, dict[str, float]] = field(default_factory=dict)
@@ -95,6 +97,7 @@ class Recipe:
             self._pattern(row.get("word", listed or r"\p{L}[\p{L}']*")),
             self._pattern(f"{gap}(?:{after})(?:$|{gap})" if after else ""),
             row.get("doubtful", False),
+            row.get("width", 0),
             self._listed(row.get("put", "")),
             defaultdict(dict),
         )

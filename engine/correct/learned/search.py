@@ -1,5 +1,6 @@
 """From the words that the GRNN suspects to edits, each with the evidence for it."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
@@ -10,15 +11,16 @@ from engine.correct.learned.lexicon import Lexicon
 from engine.correct.learned.output import likeliest_kind, odds
 from engine.correct.learned.reader import Gap, Pieces, Reader
 from engine.correct.learned.tagger import Rivals, Tagger, Tags
-from engine.correct.learned.words import Edit, Operation, Words, opens_sentence
+from engine.correct.learned.words import Edit, Operation, Words, opens_sentence, repeats
 from engine.models.model import in_batches
 
 # Every suspect costs two or more readings of its sentence, so only the likeliest are tried.
-_LEAST_ODDS = -1.0
+_LEAST_ODDS = -2.5
 _MOST_SUSPECTS = 3
 _MOST_RIVALS = 3
 _RIVAL_WITHIN = 4.0
 _LEAST_FIT = -15.0
+_SHORT_LINE, _LENGTH_WEIGHT = 10, 2.0
 # The length of `Trial.evidence`.
 EVIDENCE = 8
 
@@ -54,8 +56,13 @@ class Trial:
         return likeliest_kind(self.before.chances[self.edit.at], self.edit.operation)
 
     @property
+    def prior(self) -> float:
+        """A line is hardly more often wrong for being long, so each of its words is less often."""
+        return -_LENGTH_WEIGHT * math.log(max(len(self.before.words) / _SHORT_LINE, 1))
+
+    @property
     def evidence(self) -> list[float]:
-        """The GRNN's odds come first. The last is constant, for the operation's own bias."""
+        """The GRNN's odds come first. The last is constant, for the kind's own bias."""
         was, left = (_wrongness(reading.tags) for reading in (self.before, self.after))
         near = left[max(self.edit.at - 1, 0) : self.edit.at + 2]
         relief = was.sigmoid().sum() - left.sigmoid().sum()
@@ -100,10 +107,11 @@ class Search:
     def _suspects(self, reading: Reading) -> list[Trial]:
         scores = odds(reading.chances)
         scores[:, Operation.KEEP] = _LEAST_ODDS
-        trials = [
-            Trial(reading, Edit(at, Operation(operation)), float(scores[at, operation]))
-            for at, operation in (scores > _LEAST_ODDS).nonzero().tolist()
-        ]
+        trials = []
+        for at, operation in (scores > _LEAST_ODDS).nonzero().tolist():
+            width = 2 if operation == Operation.DELETE and repeats(reading.words, at, 2) else 1
+            edit = Edit(at, Operation(operation), width=width)
+            trials.append(Trial(reading, edit, float(scores[at, operation])))
         possible = [trial for trial in trials if self._is_possible(reading.words, trial.edit)]
         return sorted(possible, key=lambda trial: -trial.odds)[:_MOST_SUSPECTS]
 
@@ -116,8 +124,8 @@ class Search:
         if edit.operation == Operation.INSERT:
             return bool(self.lexicon.missing) and (word.free or words[at - 1].free)
         if edit.operation == Operation.DELETE:
-            doubled = word.text.isalpha() and word.text.lower() == words[at - 1].text.lower()
-            return word.free and (doubled or word.text in self.lexicon.extra)
+            is_extra = repeats(words, at, edit.width) or word.text in self.lexicon.extra
+            return is_extra and all(each.free for each in words[at : at + edit.width])
         pair = words[at : at + 2]
         return len({each.text for each in pair if each.free and each.text[0].isalpha()}) == 2
 
@@ -155,9 +163,7 @@ class Search:
         words, at = trial.before.words, trial.edit.at
         if trial.edit.operation != Operation.INSERT:
             return self.reader.gap(words, at, [*trial.options, words[at].text])
-        comma = trial.kind == "comma"
-        texts = [text for text in self.lexicon.missing if (text == ",") == comma]
-        trial.options = dict.fromkeys(texts or self.lexicon.missing, 0.0)
+        trial.options = dict.fromkeys(self.lexicon.missing, 0.0)
         return self.reader.gap_before(words, at, list(trial.options))
 
 

@@ -118,6 +118,8 @@ class SlipMaker:
                 return Edit(at, Operation.REPLACE, chosen)
             case Operation.DELETE if rule.extra:
                 return Edit(at, Operation.INSERT, self._random.choice(rule.extra))
+            case Operation.DELETE if rule.width:
+                return Edit(at, Operation.INSERT, join(words[max(at - rule.width, 0) : at]))
             case Operation.DELETE:
                 return Edit(at + 1, Operation.INSERT, text)
             case Operation.INSERT:
@@ -151,7 +153,8 @@ def _example(words: Words, slips: list[_Slip]) -> Example:
     for slip in sorted(slips, key=lambda slip: slip.damage.at):
         at = slip.damage.at + shift
         damage = replace(slip.damage, at=at)
-        repairs[at] = slip.rule.kind, Edit(at, OPERATIONS[slip.rule.kind], words[at].text)
-        shift += len(damage.written(words)) - damage.reach
+        kind, written = slip.rule.kind, len(damage.written(words))
+        repairs[at] = kind, Edit(at, OPERATIONS[kind], words[at].text, max(written, 1))
+        shift += written - damage.reach
         words = damage.applied_to(words)
     return Example(tuple(replace(word, free=True) for word in words), repairs)

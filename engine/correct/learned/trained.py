@@ -25,7 +25,7 @@ class Trained:
     tagger: dict[str, Tensor]
     patterns: Patterns
     # What each piece of evidence adds to an edit's score.
-    weights: Tensor  # (operations, evidence)
+    weights: Tensor  # (kinds, evidence)
     lexicon: Lexicon
 
     def save(self, path: Path, encoder: str, settings: Settings) -> None:

@@ -15,7 +15,7 @@ _WORD = regex.compile(
     r"|[[\p{L}\p{M}\p{N}]--\p{Han}]+(?:['’\-_.@/][[\p{L}\p{M}\p{N}]--\p{Han}]+)*|\.{2,}|\S",
     regex.V1,
 )
-_UNSPACED = regex.compile(r"[\p{Han},]")
+_UNSPACED = regex.compile(r"\p{Han}")
 _OPENS_SENTENCE = regex.compile(r"[.!?…:\"“„«»‘'(\-–—]+")
 
 
@@ -60,11 +60,13 @@ class Edit:
     at: int
     operation: Operation
     text: str = ""
+    # How many words a deletion takes: a doubled Chinese word is two characters.
+    width: int = 1
 
     @property
     def reach(self) -> int:
         """How many words it takes the place of."""
-        return {Operation.INSERT: 0, Operation.SWAP: 2}.get(self.operation, 1)
+        return {Operation.INSERT: 0, Operation.SWAP: 2}.get(self.operation, self.width)
 
     def written(self, words: Words) -> Words:
         """The words that it puts there. None of them is edited again."""
@@ -73,8 +75,9 @@ class Edit:
             case Operation.REPLACE:
                 return (replace(word, text=self.text),)
             case Operation.INSERT:
-                spaced = not _UNSPACED.match(self.text)
-                return (Word(self.text, spaced, word.start, word.start, False),)
+                texts = (each.text for each in split(self.text))
+                place = word.start, word.start
+                return tuple(Word(t, not _UNSPACED.match(t), *place, False) for t in texts)
             case Operation.SWAP:
                 following = replace(words[self.at + 1], free=False)
                 return replace(word, text=following.text), replace(following, text=word.text)
@@ -95,6 +98,13 @@ def split(text: str) -> Words:
 
 def join(words: Sequence[Word]) -> str:
     return "".join(" " * word.spaced + word.text for word in words)
+
+
+def repeats(words: Words, at: int, width: int) -> bool:
+    """Whether so many words from `at` say again what stands just before them."""
+    texts = [word.text.lower() for word in words[max(at - width, 0) : at + width]]
+    is_whole = len(texts) == 2 * width and all(text[0].isalpha() for text in texts)
+    return is_whole and texts[:width] == texts[width:]
 
 
 def opens_sentence(words: Words, at: int) -> bool:
