@@ -41,7 +41,8 @@ class Job:
     """Runs `work(*arguments, report)` in a new process, starting at once.
 
     `work` is a module-level function. Whatever it passes to `report` reaches `on_report`, and
-    `on_end` is called once, last. Both are called on a thread of the job's own.
+    `on_end` is called once, last. Both are called on a thread of the job's own. A command's job
+    has no window that it `gives_way` to.
     """
 
     def __init__(
@@ -50,6 +51,7 @@ class Job:
         *arguments: Any,
         on_report: Callable[[Any], None] = lambda _: None,
         on_end: Callable[[Ending], None] = lambda _: None,
+        gives_way: bool = True,
     ) -> None:
         self.ending: Ending | None = None
         self._on_report = on_report
@@ -57,7 +59,9 @@ class Job:
         self._cancelled = False
         context = multiprocessing.get_context("spawn")
         self._reader, writer = context.Pipe(duplex=False)
-        self._process = context.Process(target=_run, args=(work, arguments, writer), daemon=True)
+        self._process = context.Process(
+            target=_run, args=(work, arguments, writer, gives_way), daemon=True
+        )
         self._thread = threading.Thread(target=self._attend, daemon=True)
         try:
             self._process.start()
@@ -143,11 +147,14 @@ def _kill_group(pid: int) -> None:
             os.killpg(pid, signal.SIGKILL)
 
 
-def _run(work: Callable[..., Any], arguments: tuple[Any, ...], writer: Connection) -> None:
+def _run(
+    work: Callable[..., Any], arguments: tuple[Any, ...], writer: Connection, gives_way: bool
+) -> None:
     if sys.platform != "win32":
         os.setpgid(0, 0)
     die_with_parent()
-    lower_priority()
+    if gives_way:
+        lower_priority()
     try:
         writer.send(Ending(Outcome.FINISHED, work(*arguments, writer.send)))
     except UserError as error:
