@@ -70,13 +70,8 @@ def fitting(path: Path) -> Iterator[None]:
         raise UserError(f"{path}: does not fit its config.json: {cause}") from error
 
 
-def read_weights(path: Path, halved: bool = False) -> dict[str, Tensor]:
-    """`halved` spares memory: matrices come in half precision, and no file stays mapped."""
+def read_weights(path: Path) -> dict[str, Tensor]:
     try:
-        if path.suffix == ".safetensors" and halved:
-            with safetensors.safe_open(path, "pt", backend="pread") as file:
-                tensors = ((name, file.get_tensor(name)) for name in file.offset_keys())
-                return {name: each.half() if each.dim() > 1 else each for name, each in tensors}
         if path.suffix == ".safetensors":
             return safetensors.torch.load_file(path)
         return torch.load(path, map_location="cpu", weights_only=True)
@@ -165,9 +160,9 @@ def _find(name: str, shape: Shape, t5: bool, published: dict[str, Tensor]) -> Te
         case [side, "layers", number, block, part, kind]:
             parts = _FAIRSEQ_PARTS[f"{block}.{part}"]
             names = [f"model.{side}.layers.{number}.{theirs}.{kind}" for theirs in parts]
-    return stacked(published, names).float()
+    return stacked(published, names)
 
 
 def stacked(published: dict[str, Tensor], names: list[str]) -> Tensor:
-    tensors = [published[theirs] for theirs in names]
+    tensors = [published[theirs].float() for theirs in names]
     return torch.cat(tensors) if len(tensors) > 1 else tensors[0]

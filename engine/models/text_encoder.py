@@ -15,6 +15,7 @@ from engine.models.attention import View, pack
 from engine.models.checkpoint import fitting, read_weights, stacked
 from engine.models.layers import Layer, Shape
 from engine.models.layout import ENCODERS, model_files, read_config
+from engine.models.model import to_int8
 
 _PARTS = {
     "own.norm": ["attention.output.LayerNorm"],
@@ -64,22 +65,31 @@ class TextEncoder(nn.Module):
         return copy.deepcopy(self, {id(part): part for part in chain(leaves, self.parameters())})
 
 
-def load_encoder(folder: Path, halved: bool = False) -> TextEncoder:
-    """Frozen, on the processor. `halved` is for matrices that are about to be made int8."""
+def load_encoder(folder: Path, int8: bool = False) -> TextEncoder:
+    """Frozen and on the processor, in single precision or in int8."""
     config, path = read_config(folder, ENCODERS), model_files(folder)[-1]
-    # The oldest checkpoints name a norm's parameters gamma and beta.
-    published = {
-        name.replace(".gamma", ".weight").replace(".beta", ".bias"): tensor
-        for name, tensor in read_weights(path, halved).items()
-    }
-    with fitting(path):
+    with fitting(path), torch.device("meta"):
         shape, bert = _shape(config), config["model_type"] == "bert"
-        with torch.device("meta"):
-            encoder = TextEncoder(shape, config["max_position_embeddings"] - shape.first_position)
-        ours = {name: _find(name, shape, bert, published) for name in encoder.state_dict()}
-        ours = {name: t if halved and t.dim() > 1 else t.float() for name, t in ours.items()}
-        encoder.load_state_dict(ours, assign=True)
-    return encoder.requires_grad_(False).eval()
+        encoder = TextEncoder(shape, config["max_position_embeddings"] - shape.first_position)
+    encoder.requires_grad_(False).eval()
+    layers, encoder.layers = encoder.layers, nn.ModuleList()
+    # A part at a time, each from a mapping of its own, so that the file is never all in memory.
+    for prefix, part in [("", encoder), *((f"layers.{n}.", each) for n, each in enumerate(layers))]:
+        # The oldest checkpoints name a norm's parameters gamma and beta.
+        published = {
+            name.replace(".gamma", ".weight").replace(".beta", ".bias"): tensor
+            for name, tensor in read_weights(path).items()
+        }
+        with fitting(path):
+            ours = {
+                name: _find(prefix + name, shape, bert, published) for name in part.state_dict()
+            }
+            part.load_state_dict(ours, assign=True)
+        if int8:
+            # These read the residual stream, two of whose dimensions dwarf the rest in RoBERTa.
+            to_int8(part, turning=("project", "widen", "guess"))
+    encoder.layers = layers
+    return encoder
 
 
 def _shape(config: dict[str, Any]) -> Shape:

@@ -43,12 +43,7 @@ class Corrector:
         found: list[list[Correction]] = [[] for _ in sentences]
         for owners, readings in self.readings(sentences):
             for _ in range(_MOST_EDITS):
-                mended = [
-                    (owner, reading)
-                    for owner, trials in zip(owners, self.search.trials(readings), strict=True)
-                    if (reading := self._take_best(sentences[owner], trials, found[owner]))
-                ]
-                owners, readings = [owner for owner, _ in mended], [each for _, each in mended]
+                owners, readings = self._round(sentences, found, owners, readings)
         return [sorted(each, key=lambda correction: correction.start) for each in found]
 
     def readings(self, sentences: Sequence[Sentence]) -> Iterator[tuple[list[int], list[Reading]]]:
@@ -62,25 +57,40 @@ class Corrector:
             owners, words = zip(*parts[start : start + _AT_ONCE], strict=True)
             yield list(owners), self.search.read(words)
 
-    def _take_best(
-        self, sentence: Sentence, trials: list[Trial], taken: list[Correction]
-    ) -> Reading | None:
-        """Add the best trial to `taken` if it is good enough, and return the mended reading."""
-        text, best, highest = sentence.text, None, 0.0
-        for trial in trials:
-            correction = Correction(*change(text, trial.before.words, trial.edit), trial.kind)
-            score = self.trained.weights[KINDS.index(correction.kind)] @ torch.tensor(
-                trial.evidence
-            )
-            margin = float(score) - self.settings.threshold
-            margin += _ALREADY_FAULTY if taken or sentence.had_typos else trial.prior
-            margin += self._taste.shift(text, correction, trial.key)
-            if margin > highest and not any(_clash(correction, other) for other in taken):
-                best, highest = (correction, trial.after), margin
-        if not best:
-            return None
-        taken.append(replace(best[0], confidence=1 / (1 + math.exp(-highest / 2))))
-        return best[1]
+    def _round(
+        self,
+        sentences: Sequence[Sentence],
+        found: list[list[Correction]],
+        owners: list[int],
+        readings: list[Reading],
+    ) -> tuple[list[int], list[Reading]]:
+        """Add each reading's best edit to `found`. Those that had one are returned, mended."""
+
+        def is_hopeful(number: int, trial: Trial) -> bool:
+            return self._judge(sentences[owners[number]], found[owners[number]], trial)[0] > 0
+
+        going_on, mended = [], []
+        for owner, trials in zip(owners, self.search.trials(readings, is_hopeful), strict=True):
+            judged = [(*self._judge(sentences[owner], found[owner], t), t.after) for t in trials]
+            margin, best, after = max(judged, key=lambda each: each[0], default=(0, None, None))
+            if margin > 0 and best and after:
+                found[owner].append(replace(best, confidence=1 / (1 + math.exp(-margin / 2))))
+                going_on.append(owner)
+                mended.append(after)
+        return going_on, mended
+
+    def _judge(
+        self, sentence: Sentence, taken: list[Correction], trial: Trial
+    ) -> tuple[float, Correction]:
+        """How far the trial's score lies above the threshold, and what it would propose."""
+        correction = Correction(*change(sentence.text, trial.before.words, trial.edit), trial.kind)
+        if any(_clash(correction, other) for other in taken):
+            return -math.inf, correction
+        weights = self.trained.weights[KINDS.index(correction.kind)]
+        score = float(weights @ torch.tensor(trial.evidence))
+        score += _ALREADY_FAULTY if taken or sentence.had_typos else trial.prior
+        score += self._taste.shift(sentence.text, correction, trial.key)
+        return score - self.settings.threshold, correction
 
     def _keys_of(self, verdicts: list[Verdict]) -> list[Tensor]:
         keys: dict[int, Tensor] = {}

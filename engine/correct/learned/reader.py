@@ -11,7 +11,7 @@ from tokenizers import Tokenizer
 
 from engine.correct.learned.words import Edit, Operation, Words
 from engine.errors import UserError
-from engine.models.model import in_batches, to_int8
+from engine.models.model import in_batches
 from engine.models.text_encoder import load_encoder
 
 Pieces = tuple[int, ...]
@@ -30,9 +30,7 @@ class Gap:
 
 class Reader:
     def __init__(self, folder: Path) -> None:
-        self.folder, self.encoder = folder, load_encoder(folder, halved=True)
-        # These read the residual stream, two of whose dimensions dwarf the rest in RoBERTa.
-        to_int8(self.encoder, turning=("project", "widen", "guess"))
+        self.folder, self.encoder = folder, load_encoder(folder, int8=True)
         try:
             self._tokeniser = Tokenizer.from_file(str(folder / "tokenizer.json"))
         except Exception as error:  # The library raises nothing narrower.
@@ -53,17 +51,19 @@ class Reader:
         """Each word's pieces, between the marks that open and close a sentence."""
         return [(self._open,), *(self.pieces(words, i) for i in range(len(words))), (self._close,)]
 
-    def gap(self, words: Words, at: int, texts: Sequence[str]) -> Gap:
-        """The place of a word, with `texts` as its options. What they all share is left in view."""
-        whole = self.sentence(words)
-        before, after = (tuple(chain(*part)) for part in (whole[: at + 1], whole[at + 2 :]))
+    def gap(self, words: Words, at: int, texts: Sequence[str], context: int) -> Gap:
+        """A word's place, with `texts` as its options and `context` words on each side."""
+        opening, *whole, closing = self.sentence(words)
+        before = tuple(chain(opening, *whole[max(at - context, 0) : at]))
+        after = tuple(chain(*whole[at + 1 : at + 1 + context], closing))
         options = [self.pieces(words, at, text) for text in texts]
+        # The pieces that all options start with are left in view.
         while len(options) > 1 and min(map(len, options)) > 1 and len({o[0] for o in options}) == 1:
             before, options = before + options[0][:1], [option[1:] for option in options]
         return Gap(before, tuple(options), after)
 
-    def gap_before(self, words: Words, at: int, texts: Sequence[str]) -> Gap:
-        return self.gap(Edit(at, Operation.INSERT, texts[0]).applied_to(words), at, texts)
+    def gap_before(self, words: Words, at: int, texts: Sequence[str], context: int) -> Gap:
+        return self.gap(Edit(at, Operation.INSERT, texts[0]).applied_to(words), at, texts, context)
 
     def fits(self, gaps: Sequence[Gap]) -> list[list[float]]:
         """The log-probability of each option, its pieces being shown one after another."""

@@ -19,7 +19,9 @@ _LEAST_ODDS = -2.5
 _MOST_SUSPECTS = 3
 _MOST_RIVALS = 3
 _RIVAL_WITHIN = 4.0
-_LEAST_FIT = -15.0
+_LEAST_FIT, _FLAWLESS = -15.0, -8.0
+# Words on each side of a gap that the encoder reads.
+_CONTEXT = 12
 _SHORT_LINE, _LENGTH_WEIGHT = 10, 2.0
 # The length of `Trial.evidence`.
 EVIDENCE = 8
@@ -45,7 +47,7 @@ class Trial:
     # The pretrained encoder's belief in the new word and in the old one, each unseen.
     new_fit: float = 0.0
     old_fit: float = 0.0
-    after: Reading = field(init=False)
+    after: Reading | None = None
 
     @property
     def key(self) -> Tensor:
@@ -63,13 +65,16 @@ class Trial:
     @property
     def evidence(self) -> list[float]:
         """The GRNN's odds come first. The last is constant, for the kind's own bias."""
-        was, left = (_wrongness(reading.tags) for reading in (self.before, self.after))
-        near = left[max(self.edit.at - 1, 0) : self.edit.at + 2]
-        relief = was.sigmoid().sum() - left.sigmoid().sum()
+        # Until the mended sentence is read, it is taken to be flawless.
+        left_near, relief = _FLAWLESS, 1.0
+        if self.after:
+            was, left = _wrongness(self.before.tags), _wrongness(self.after.tags)
+            left_near = float(left[max(self.edit.at - 1, 0) : self.edit.at + 2].max())
+            relief = float((was.sigmoid().sum() - left.sigmoid().sum()).clamp(-1, 1))
         gain = min(max(self.new_fit - self.old_fit, -4), 8)
         choice = self.options.get(self.edit.text, 0.0)
         fits = max(self.new_fit, _LEAST_FIT), max(self.old_fit, _LEAST_FIT)
-        return [self.odds, choice, *fits, gain, float(near.max()), float(relief.clamp(-1, 1)), 1.0]
+        return [self.odds, choice, *fits, gain, max(left_near, _FLAWLESS), relief, 1.0]
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,11 +99,18 @@ class Search:
         return in_batches(pairs, [sum(map(len, pieces)) for _, pieces in pairs], tag)
 
     @torch.no_grad()
-    def trials(self, readings: Sequence[Reading]) -> list[list[Trial]]:
+    def trials(
+        self,
+        readings: Sequence[Reading],
+        is_hopeful: Callable[[int, Trial], bool] = lambda *_: True,
+    ) -> list[list[Trial]]:
+        """`is_hopeful` takes a reading's number and a trial, and may spare it its last reading."""
         found = [self._suspects(reading) for reading in readings]
         trials = [trial for each in found for trial in each]
         self._choose_rivals([t for t in trials if t.edit.operation == Operation.REPLACE])
         self._fit([trial for trial in trials if trial.edit.operation != Operation.SWAP])
+        found = [[t for t in each if is_hopeful(number, t)] for number, each in enumerate(found)]
+        trials = [trial for each in found for trial in each]
         mended = self.read([trial.edit.applied_to(trial.before.words) for trial in trials])
         for trial, reading in zip(trials, mended, strict=True):
             trial.after = reading
@@ -112,6 +124,7 @@ class Search:
             width = 2 if operation == Operation.DELETE and repeats(reading.words, at, 2) else 1
             edit = Edit(at, Operation(operation), width=width)
             trials.append(Trial(reading, edit, float(scores[at, operation])))
+        trials = [trial for trial in trials if trial.odds + trial.prior / 2 > _LEAST_ODDS]
         possible = [trial for trial in trials if self._is_possible(reading.words, trial.edit)]
         return sorted(possible, key=lambda trial: -trial.odds)[:_MOST_SUSPECTS]
 
@@ -162,9 +175,9 @@ class Search:
     def _gap(self, trial: Trial) -> Gap:
         words, at = trial.before.words, trial.edit.at
         if trial.edit.operation != Operation.INSERT:
-            return self.reader.gap(words, at, [*trial.options, words[at].text])
+            return self.reader.gap(words, at, [*trial.options, words[at].text], _CONTEXT)
         trial.options = dict.fromkeys(self.lexicon.missing, 0.0)
-        return self.reader.gap_before(words, at, list(trial.options))
+        return self.reader.gap_before(words, at, list(trial.options), _CONTEXT)
 
 
 def _wrongness(tags: Tags) -> Tensor:

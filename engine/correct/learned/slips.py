@@ -127,11 +127,9 @@ class SlipMaker:
         return Edit(at, Operation.SWAP)
 
     def _gap(self, words: Words, damage: Edit) -> Gap:
-        start = max(damage.at - _CONTEXT, 0)
-        near, at = words[start : damage.at + _CONTEXT + 1], damage.at - start
         if damage.operation == Operation.INSERT:
-            return self._reader.gap_before(near, at, [damage.text])
-        return self._reader.gap(near, at, [damage.text, near[at].text])
+            return self._reader.gap_before(words, damage.at, [damage.text], _CONTEXT)
+        return self._reader.gap(words, damage.at, [damage.text, words[damage.at].text], _CONTEXT)
 
 
 def _applies(rule: Rule, text: str) -> bool:

@@ -43,7 +43,7 @@ def test_roberta_agrees_with_transformers_in_pieces_and_nearly_in_int8(roberta_f
     exact = log_probabilities(load_encoder(roberta_folder), sentences)
     assert torch.allclose(exact, expected, atol=1e-2)
 
-    gap = reader.gap(split("The keys are on the table."), 2, ["are", "is"])
+    gap = reader.gap(split("The keys are on the table."), 2, ["are", "is"], context=9)
     seen = [*gap.before, tokeniser.convert_tokens_to_ids("<mask>"), *gap.after]
     wanted = reference(roberta_folder, [seen])[len(gap.before), [o[0] for o in gap.options]]
     assert reader.fits([gap])[0] == pytest.approx(wanted.tolist(), abs=0.6)
