@@ -7,6 +7,7 @@ weights: tune the shipped weights on the development script and on chat.
 
 import argparse
 import random
+import zlib
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cache
@@ -53,7 +54,7 @@ def staged(data: Path, folder: Path, split: str) -> Iterator[tuple[str, Path, Pa
     """Each set's name, the stems of its two videos, and the lines of the second."""
     folder.mkdir(parents=True, exist_ok=True)
     for name, sides in read_script(split).items():
-        stems = [folder / f"{split}-{name}-{number}" for number in (1, 2)]
+        stems = [folder / f"{split}-{name}-{zlib.crc32(repr(lines).encode())}" for lines in sides]
         for stem, lines, from_s in zip(stems, sides, (0, 2), strict=True):
             if not stem.with_suffix(".tgt.srt").exists():
                 stage(stem, lines, split, data, from_s)

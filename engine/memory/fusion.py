@@ -19,7 +19,7 @@ _SIGMA, _NULL = 0.39, 0.1
 # By `SIGNALS`: the bearing of each where the memory has no evidence, and the closeness that two
 # lines are presumed to have if they agree because of it.
 _PRESUMED = np.array([0.5, 0.5, 0.2, 0.2, 0.2], np.float32)
-_SAME_PLACE = 0.5
+_TOGETHER = 0.5
 _MOST_COMPARED = 16
 
 
@@ -68,26 +68,25 @@ class Situated:
         Without this, the voice would vie with the scene over "bat", and both with mere chance.
         """
         keys = self._keys(source) if self.lines else ()
-        found = [each for each in map(self._explained, keys) if each is not None]
-        return np.max(found, 0) if found else _PRESUMED
+        values, counts = zip((_PRESUMED, 1), *map(self._explained, keys), strict=True)
+        return np.average(values, 0, counts).astype(np.float32)
 
     def _closeness(self, features: bytes) -> Vector:
         """(lines, SIGNALS), with NaN where a side lacks the signal."""
         return self._situations.closeness(Situations.of([unpack(features)]))[0]
 
-    def _explain(self, key: str) -> Vector | None:
-        """By how much lines that agree are closer than those that do not. None if all agree."""
+    def _explain(self, key: str) -> tuple[Vector, int]:
+        """By how much lines that agree are closer than those that do not, and the cases seen."""
         rows = self._rows_with.get(key, [])[:_MOST_COMPARED]
         pairs = np.triu_indices(len(rows), 1)
         agree = np.array([self._agree(rows[a], rows[b]) for a, b in zip(*pairs, strict=True)], bool)
         if agree.all():
-            return None
+            return _PRESUMED, 0
         some = self._situations.take(rows)
         closeness = np.nan_to_num(some.closeness(some)[pairs])
-        together = (closeness[agree].sum(0) + _SAME_PLACE) / (agree.sum() + 1)
-        explained = (1 - closeness[~agree].mean(0) / together.clip(1e-3)).clip(0)
-        # Lines are the evidence, and not their many pairs.
-        return ((len(rows) - 1) * explained + _PRESUMED) / len(rows)
+        together = (closeness[agree].sum(0) + _TOGETHER) / (agree.sum() + 1)
+        explained = (1 - closeness[~agree].mean(0) / together).clip(0)
+        return explained, min(len(rows) - 1, int((~agree).sum()))
 
     def _agree(self, first: int, second: int) -> bool:
         ours, theirs = self.lines[first], self.lines[second]

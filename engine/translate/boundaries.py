@@ -105,9 +105,13 @@ def is_marked(last: str, following: str) -> bool:
     return any(marks) or bool(punctuation.LEADING.match(following))
 
 
+def has_full_stop(part: Part) -> bool:
+    return bool(_FULL_STOP.search(part.text[-3:]))
+
+
 def uses_full_stops(parts: Sequence[Part]) -> bool:
     """Whether these neighbouring parts end more sentences with a full stop than with nothing."""
-    marked = sum(bool(_FULL_STOP.search(part.text[-3:])) for part in parts)
+    marked = sum(map(has_full_stop, parts))
     openings = (b.text.split()[0] for a, b in pairwise(parts) if a.text[-1].islower())
     bare = sum(word.istitle() and word.lower() in english.NO_NAMES for word in openings)
     return marked > bare

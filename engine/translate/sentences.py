@@ -6,6 +6,7 @@ what is heard and seen between them.
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import pairwise
 
 from engine import languages
@@ -14,6 +15,7 @@ from engine.subtitles.cue import Cue
 from engine.translate import punctuation
 from engine.translate.boundaries import (
     CERTAIN,
+    has_full_stop,
     is_marked,
     structural_odds,
     uses_full_stops,
@@ -257,6 +259,11 @@ def _runs_on(before: Part, after: Part, layout: Layout) -> bool:
     return interrupted and is_speech and not before.closed and not after.opens_turn
 
 
+@lru_cache(maxsize=4096)
+def _has_stop(source: str, language: str) -> bool:
+    return any(map(has_full_stop, take_apart(source, language).spoken))
+
+
 def _shape(sentence: Sentence) -> tuple[Kind, list[int]]:
     return sentence.kind, sorted({index for index, _ in sentence.parts})
 
@@ -335,8 +342,11 @@ class _Gaps:
         nearby = range(max(0, gap - _NEIGHBOURS), min(len(self._cues), gap + _NEIGHBOURS + 2))
         parts = [part for i in nearby for part in self._layout(i).spoken]
         last, following = before.spoken[-1].text, after.spoken[0].text
-        if (stops := uses_full_stops(parts)) or is_marked(last, following):
-            pause_ms = second.start_ms - first.end_ms
+        around = range(max(0, gap - _HORIZON), min(len(self._cues), gap + _HORIZON + 2))
+        if is_marked(last, following) or any(
+            _has_stop(self._cues[i].source, self._language) for i in around
+        ):
+            pause_ms, stops = second.start_ms - first.end_ms, uses_full_stops(parts)
             return wording_odds(last, following, pause_ms, self._language, stops)
         words = Words.among(last, following, self._language, [part.text for part in parts])
         heard = self._signals.get(first.id), self._signals.get(second.id)
