@@ -38,6 +38,8 @@ def run(options: argparse.Namespace) -> int:
     from engine.correct.clean_text import read_sentences
 
     language = languages.normalise(options.lang)
+    if not languages.has_spaces(language) and languages.base(language) != "zh":
+        raise UserError(f"{languages.name(language)} has no spaces, so its words cannot be found")
     texts = read_sentences(options.data, language)
     require_lines(texts, _FEWEST_LINES, options.data[0], "training")
     if options.dev:

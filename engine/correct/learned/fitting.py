@@ -52,9 +52,15 @@ def sample(search: Search, examples: Sequence[Example]) -> Sample:
                 evidence.append(trial.evidence)
                 priors.append(trial.prior)
                 mends.append(examples[owner].is_mended_by(trial.edit))
-    whole = (torch.tensor(numbers, dtype=torch.long) for numbers in (owners, kinds))
-    rows = torch.cat(keys), torch.tensor(evidence).view(-1, EVIDENCE), torch.tensor(priors)
-    return Sample(len(examples), *whole, *rows, torch.tensor(mends).bool())
+    return Sample(
+        len(examples),
+        torch.tensor(owners, dtype=torch.long),
+        torch.tensor(kinds, dtype=torch.long),
+        torch.cat(keys),
+        torch.tensor(evidence).view(-1, EVIDENCE),
+        torch.tensor(priors),
+        torch.tensor(mends, dtype=torch.bool),
+    )
 
 
 def by_softmax(tags: Tags) -> Tensor:
@@ -81,7 +87,7 @@ def fit(
     outputs = (functional.one_hot(labels(faulty), len(KINDS)) + torch.cat(chances)) / 2
     all_keys = torch.cat(keys)
     usual_length = all_keys.norm(dim=1).mean()
-    tagger.key_scale /= usual_length
+    tagger.key_scale.div_(usual_length)
     patterns = cluster(all_keys / usual_length, outputs, _PATTERNS)
     weights = weigh(sample(search, faulty[: len(faulty) // 2]), sample(search, clean))
     return Trained(learned(tagger), patterns, weights, lexicon)

@@ -44,7 +44,7 @@ def odds(chances: Tensor) -> Tensor:  # (..., operations)
 
 
 def likeliest_kind(chances: Tensor, operation: Operation) -> str:
-    return KINDS[int(chances.masked_fill(operation != OPERATION_OF, -1).argmax())]
+    return KINDS[int(chances.masked_fill(OPERATION_OF.ne(operation), -1).argmax())]
 
 
 def cluster(keys: Tensor, outputs: Tensor, count: int) -> Patterns:
