@@ -18,7 +18,7 @@ def run_job(name: object, work: Callable[..., Any], *arguments: Any, on_report: 
 
     # Being terminated unwinds as Ctrl+C does, so that callers clear their scratch files away.
     former = signal.signal(signal.SIGTERM, signal.default_int_handler)
-    job = Job(work, *arguments, on_report=on_report)
+    job = Job(work, *arguments, on_report=on_report, gives_way=False)
     try:
         ending = job.wait()
     finally:

@@ -1,5 +1,6 @@
 """The stretches of sound that a recogniser is given: only where somebody speaks."""
 
+import math
 from collections.abc import Iterable, Iterator
 
 import numpy as np
@@ -40,10 +41,14 @@ def passages(spans_ms: np.ndarray, duration_ms: int) -> list[Span]:
     return found
 
 
-def sampling(spans_ms: np.ndarray) -> list[Span]:
-    """About a window of speech from all through the video, whose opening may be a song."""
-    spans = [(a, min(b, a + WINDOW_MS // 4)) for a, b in spans_ms.tolist()]
-    return spans[:: max(1, sum(b - a for a, b in spans) // WINDOW_MS)]
+def fullest(windows: list[Span], spans_ms: np.ndarray, count: int) -> list[Span]:
+    """The window with the most speech in each of `count` parts of the video."""
+
+    def spoken_ms(window: Span) -> int:
+        return int(np.diff(spans_ms.clip(*window)).sum())
+
+    size = math.ceil(len(windows) / count)
+    return [max(windows[n : n + size], key=spoken_ms) for n in range(0, len(windows), size)]
 
 
 def excerpts(blocks: Iterable[np.ndarray], spans_ms: Iterable[Span]) -> Iterator[np.ndarray]:

@@ -1,5 +1,6 @@
 """Timed words from speech, by faster-whisper. Keep torch out of the process that runs this."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -10,7 +11,7 @@ from engine import languages
 from engine.errors import UserError
 from engine.media.audio import read_audio
 from engine.media.listening import Speech
-from engine.media.passages import excerpts, passages, sampling
+from engine.media.passages import excerpts, fullest, passages
 from engine.media.probe import Media
 from engine.subtitles.spotting import Word
 
@@ -20,6 +21,7 @@ _VOICED_SHARE, _VOICE_REACH_MS = 0.4, 250
 _LEAST_MS_A_CHARACTER = 15
 # A larger model runs in int8, to fit a laptop's memory.
 _LARGE_BYTES = 10**9
+_LANGUAGE_TRIALS = 3
 
 
 class Recogniser:
@@ -30,6 +32,7 @@ class Recogniser:
         from faster_whisper import WhisperModel
 
         self._media, self._track, self._speech = media, audio_track, speech
+        self._windows = passages(speech.spans_ms, speech.duration_ms)
         ctranslate2.set_random_seed(0)  # A doubtful passage is tried again by sampling.
         is_large = (model / "model.bin").stat().st_size > _LARGE_BYTES
         try:
@@ -43,9 +46,13 @@ class Recogniser:
         """The likeliest of the languages that we know."""
         if not self._model.model.is_multilingual:
             return "en"
-        spoken = np.concatenate(list(self._sound(sampling(self._speech.spans_ms))))
-        *_, ranked = self._model.detect_language(spoken)
-        return next(filter(None, (languages.recognise(code) for code, _ in ranked)))
+        votes = defaultdict[str, float](float)
+        # From all through the video, whose opening may be a song or a greeting.
+        for sound in self._sound(fullest(self._windows, self._speech.spans_ms, _LANGUAGE_TRIALS)):
+            for code, probability in self._model.detect_language(sound)[2]:
+                if language := languages.recognise(code):
+                    votes[language] += probability * len(sound)
+        return max(votes, key=votes.__getitem__)
 
     def knows(self, language: str) -> bool:
         return languages.base(language) in self._model.supported_languages
@@ -53,7 +60,7 @@ class Recogniser:
     def phrases(self, language: str, report: Callable[[float], None]) -> Iterator[list[Word]]:
         """Reports the share that is done."""
         code = languages.base(language)
-        spans = passages(self._speech.spans_ms, self._speech.duration_ms)
+        spans = self._windows
         for number, ((from_ms, _), sound) in enumerate(zip(spans, self._sound(spans), strict=True)):
             segments, _ = self._model.transcribe(sound, code, word_timestamps=True)
             for segment in segments:

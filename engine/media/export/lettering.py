@@ -121,4 +121,8 @@ def _undrawable(file: SubtitleFile, folder: Path) -> list[str]:
         capture_output=True,
         creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
     ).stderr
-    return sorted({chr(int(code, 16)) for code in _NO_GLYPH.findall(log)})
+    missing = {chr(int(code, 16)) for code in _NO_GLYPH.findall(log)}
+    # Glyph 0 is missed where there is no font at all.
+    if "\0" in missing:
+        missing = set().union(*used.values())
+    return sorted(character for character in missing if not character.isspace())

@@ -20,6 +20,7 @@ _NEAR_RATIOS = 0.0025
 _FINALISTS = 4
 # Less is a subtitler's hand, not an edit of the video.
 _LEAST_BREAK_MS = 600
+_SCENE_GAP_MS = 10_000
 _FINE = np.arange(-3 * STRIDE, 3 * STRIDE + 1)
 _NO_CHANGE = np.zeros(1, int)
 
@@ -29,8 +30,8 @@ _FAR_MS, _FAR_COST = 62_000, 2.0
 _RATE_COST, _TELEVISION_RATE_COST = 3.0, 5.5
 # For a break that puts cues out of order, as when a scene with speech in it was cut.
 _DISORDER_COST = 8.0
-# Part of a break's cost is for its place, which the piece on its other side helps to settle.
-_PIECE_CREDIT = 5.0
+# A piece with this share of the cues was not picked out by luck, and needs that much less.
+_LARGE_PIECE, _PIECE_CREDIT = 0.3, 5.0
 _GAP_ALLOWANCE = 3.0
 
 
@@ -61,7 +62,7 @@ def best_fit(evidence: Evidence, times_ms: np.ndarray, duration_ms: int) -> Fit:
     if len(times_ms) <= _TRIAL_CUES:
         return best(times_ms, list(RATIOS))
     rough = best(times_ms[:_TRIAL_CUES], list(RATIOS)).ratio
-    return best(times_ms, [ratio for ratio in RATIOS if abs(ratio / rough - 1) < _NEAR_RATIOS])
+    return best(times_ms, [r for r in RATIOS if r == 1 or abs(r / rough - 1) < _NEAR_RATIOS])
 
 
 class _Search:
@@ -119,6 +120,8 @@ class _Search:
             firsts = np.arange(before.first + 1, end)
             gains = np.cumsum(scores[:-1, 0] - scores[:-1, 1])
             gains -= _DISORDER_COST * self._disorders(firsts, np.diff(both))
+            # An advert is put where there is a pause.
+            gains += np.log(np.minimum(self._gaps_ms(firsts), _SCENE_GAP_MS) + _LEAST_BREAK_MS)
             pieces[index] = replace(after, first=int(firsts[gains.argmax()]))
         totals = np.add.reduceat(self._scores(pieces, _FINE), [piece.first for piece in pieces])
         return [
@@ -128,12 +131,20 @@ class _Search:
 
     def _without_false_breaks(self, pieces: list[Piece]) -> list[Piece]:
         """Cues whose speech was not heard would go anywhere, so each piece must stand by itself."""
-        totals = np.add.reduceat(self._scores(pieces)[:, 0], [piece.first for piece in pieces])
+        firsts, ends = np.array([piece.first for piece in pieces]), np.array(self._ends(pieces))
+        totals = np.add.reduceat(self._scores(pieces)[:, 0], firsts)
         disorder = np.pad(self._disorder_costs(pieces), 1)
         totals -= np.maximum(disorder[:-1], disorder[1:])
-        is_false = totals < self.break_cost - _PIECE_CREDIT
-        steps_ms = np.abs(np.diff([piece.offset for piece in pieces])) * TICK_MS
-        for left in np.flatnonzero(steps_ms < _LEAST_BREAK_MS):
+        is_large = ends - firsts > _LARGE_PIECE * len(self.times_ms)
+        is_false = totals < self.break_cost - _PIECE_CREDIT * is_large
+        # Nor may it lie on the speech of a stronger one.
+        moves_ms = np.array([piece.offset for piece in pieces]) * TICK_MS
+        from_ms, to_ms = self.times_ms[firsts, 0] + moves_ms, self.times_ms[ends - 1, 1] + moves_ms
+        middle_ms = (from_ms + to_ms)[:, None] / 2
+        is_false |= ((from_ms < middle_ms) & (middle_ms < to_ms) & (totals > totals[:, None])).any(
+            1
+        )
+        for left in np.flatnonzero(np.abs(np.diff(moves_ms)) < _LEAST_BREAK_MS):
             is_false[left + (totals[left + 1] < totals[left])] = True
         # No two neighbours go at once: with one gone, the other may stand.
         going: set[int] = set()
@@ -153,8 +164,10 @@ class _Search:
 
     def _disorders(self, firsts: np.ndarray, steps: np.ndarray) -> np.ndarray:
         """Whether a break would put each of these cues before the end of the one before it."""
-        gaps_ms = self.times_ms[firsts, 0] - self.times_ms[firsts - 1, 1]
-        return gaps_ms + steps * TICK_MS < -_LEAST_BREAK_MS
+        return self._gaps_ms(firsts) + steps * TICK_MS < -_LEAST_BREAK_MS
+
+    def _gaps_ms(self, firsts: np.ndarray) -> np.ndarray:
+        return self.times_ms[firsts, 0] - self.times_ms[firsts - 1, 1]
 
     def _scores(self, pieces: list[Piece], changes: np.ndarray = _NO_CHANGE) -> np.ndarray:
         """(cues, changes). The cues are moved first, as a break opens or closes a gap."""
