@@ -165,6 +165,8 @@ class TextBox(QTextEdit):
         menu.popup(event.globalPos())
 
     def inputMethodEvent(self, event: QInputMethodEvent) -> None:
+        if self.isReadOnly():  # Qt would take the text all the same.
+            return
         super().inputMethodEvent(event)
         if event.preeditString():
             self.composing.emit()

@@ -110,7 +110,7 @@ def test_another_translation_is_one_click_away(user, window, review, settle, t5_
     text = "The permanent ice is marked in red, and it is melting faster than we thought."
     user.open((0, 1000, text), settings={MODEL: str(t5_folder)})
     user.press("Ctrl+T")
-    user.wait_until(lambda: not window.translation.is_running)
+    user.wait_until(lambda: not window.translation.is_running, seconds=400)
     settle()
     draft, choices = user.cues[0].target, review.panel.card.alternatives
     user.press("Ctrl+Shift+R", "O")

@@ -1,3 +1,4 @@
+import psutil
 from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtWidgets import QApplication, QDialogButtonBox, QMenu, QPlainTextEdit
 
@@ -80,6 +81,20 @@ def test_an_unknown_language_is_named_and_starts_no_worker(user, window, settle)
     settle()
     assert window.status.currentMessage() == "There is no grammar or spelling check for Japanese."
     assert window.translation.resident.pid is None
+
+
+def test_a_crashed_check_says_so_and_can_be_tried_again(user, window, review, settle):
+    user.open("Certainly.", target_language="fr")
+    user.type("Cetrainement.")
+    user.wait_until(lambda: window.translation.resident.pid)
+    psutil.Process(window.translation.resident.pid).kill()
+    settle()
+    [warning] = window.banners.messages
+    assert warning.startswith("Spelling is not checked")
+    user.press("Ctrl+Shift+R")
+    review.panel.remedy.click()
+    settle()
+    assert review.panel.case.proposal.new == "Certainement"
 
 
 def test_every_reason_is_translated(window):
