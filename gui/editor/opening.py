@@ -20,13 +20,14 @@ from gui.editor.banners import Banners
 from gui.editor.saving import Saving
 from gui.editor.session import Session
 from gui.jobs import JobRunner
-from gui.language import current_language, tr, tr_message
+from gui.language import current_language, noted, tr, tr_message
 from gui.player import Player
 from gui.settings import Settings
 from gui.widgets import ask
 from resources import RESOURCES
 
 SAMPLE = RESOURCES / "sample" / "sample.mp4"
+NO_SUBTITLES = noted("This video has no subtitles as text. They can be made from its speech.")
 
 
 class Opener(QObject):
@@ -169,10 +170,8 @@ class Opener(QObject):
         else:
             opened = self._start(self._completed(Project(), media, None))
         if opened and media.audio_tracks and not beside and (not track or track.is_pictures):
-            message = tr("This video has no subtitles as text. They can be made from its speech.")
-            self._banners.add(
-                message, tr("Transcribe…"), self._registry["video.transcribe"].trigger
-            )
+            transcribe = self._registry["video.transcribe"].trigger
+            self._banners.add(tr(NO_SUBTITLES), tr("Transcribe…"), transcribe)
         if opened and len(beside) + len(media.subtitle_tracks) > 1:
             chosen = beside[0].name if beside else track.label if track else ""
             message = tr("This video has several sets of subtitles. Opened: {}").format(chosen)

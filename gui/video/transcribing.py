@@ -8,6 +8,7 @@ from engine.subtitles.track import Edit
 from gui.commands.registry import command
 from gui.editor.banners import Banners
 from gui.editor.job_bar import language_choices, model_title
+from gui.editor.opening import NO_SUBTITLES
 from gui.editor.session import Session
 from gui.forms import Form
 from gui.language import tr
@@ -46,6 +47,7 @@ class Transcribing:
             media.frame_rate,
             self._settings.mirror or None,
         )
+        self._banners.dismiss(tr(NO_SUBTITLES))
         take = partial(self._take, list(session.document.cues))
         self.task.start(tr("Listening"), take, transcribe, order)
 

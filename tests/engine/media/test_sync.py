@@ -25,8 +25,10 @@ def heard(spans):
 
 
 def errors_ms(wrong, right, spans):
+    """For the cues that have speech. Nothing tells which side of a break a silent one is on."""
     retiming = judge(wrong, heard(spans))
-    return np.abs([retiming.times_ms(*times)[0] for times in wrong] - right[:, 0])
+    errors = np.abs([retiming.times_ms(*times)[0] for times in wrong] - right[:, 0])
+    return errors * (np.abs(right[:, :1] - spans[:, 0]).min(axis=1) < 300)
 
 
 @pytest.mark.parametrize("offset_ms", [-60_000, 400, 60_000])
