@@ -77,6 +77,24 @@ def roberta_folder():
     return Path(snapshot_download("FacebookAI/roberta-base", allow_patterns=files))
 
 
+@pytest.fixture(scope="session")
+def resnet_folder():
+    from huggingface_hub import snapshot_download
+
+    files = ["config.json", "model.safetensors"]
+    return Path(snapshot_download("timm/resnet18.a1_in1k", allow_patterns=files))
+
+
+@pytest.fixture
+def scene_network(resnet_folder, home):
+    """Installs the real CNN that embeds shots in this test's home."""
+    from engine.models import shelf
+
+    folder = shelf.folder_of("timm/resnet18.a1_in1k")
+    folder.parent.mkdir(exist_ok=True)
+    folder.symlink_to(resnet_folder, target_is_directory=True)
+
+
 @pytest.fixture
 def english_encoder(roberta_folder, home):
     """Installs the real encoder of the English corrector in this test's home."""
