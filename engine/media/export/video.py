@@ -13,7 +13,7 @@ from engine.atomic import replacing
 from engine.errors import UserError
 from engine.media.containers import ffmpeg_source, open_container, run_command, times_done
 from engine.media.export import lettering
-from engine.media.export.targets import MATROSKA, MOV, MP4, Target, target_for
+from engine.media.export.targets import MATROSKA, MOV, MP4, WEBM, Target, target_for
 from engine.media.export.track import write_track
 from engine.media.probe import Media, codec_of
 from engine.media.proxy import restamping
@@ -67,7 +67,9 @@ def write_video(export: Export, scratch: Scratch, report: Callable[[float], None
     if export.burn:
         symbols = lettering.write_script(export.subtitles, export.language, media, scratch.folder)
         plan.dropped += [f"symbols that no font has: {' '.join(symbols)}"] if symbols else []
-    plan.keep_tracks(media, burn=export.burn)
+    # What a container holds now it can hold again, but browsers record WebM against its rules.
+    is_same = media.path.suffix.lower() == export.output.suffix.lower() and target is not WEBM
+    plan.keep_tracks(media, burn=export.burn, fit=is_same and target.muxer in media.container)
     if not export.burn:
         path, dropped = write_track(export.subtitles, target, scratch.folder)
         plan.dropped += dropped
@@ -94,7 +96,8 @@ class _Plan:
         if target in (MP4, MOV):
             self.options["movflags"] = "+faststart"
 
-    def keep_tracks(self, media: Media, *, burn: bool) -> None:
+    def keep_tracks(self, media: Media, *, burn: bool, fit: bool) -> None:
+        """With `fit`, any codec is known to fit."""
         from av.stream import Disposition
 
         with open_container(media.path) as container:
@@ -102,12 +105,12 @@ class _Plan:
                 codec = codec_of(stream)
                 if stream.disposition & Disposition.attached_pic:
                     self._keep_cover(stream.index, codec)
-                elif burn or codec not in self.target.pictures:
+                elif burn or not (fit or codec in self.target.pictures):
                     self._encode_picture(stream.index, media, burn=burn)
                 else:
                     self._keep(stream.index, c="copy")
         for track in media.audio_tracks:
-            if track.codec in self.target.sounds:
+            if fit or track.codec in self.target.sounds:
                 self._keep(track.stream, c="copy")
             else:
                 # Opus refuses some layouts of surround sound under their other names.
