@@ -76,6 +76,7 @@ def check(
 
     from engine.cli.progress import download_bar
     from engine.correct.brief import Brief
+    from engine.correct.passages import LONGEST_CUE
     from engine.correct.proofreader import KINDS, offered_kinds, open_proofreader
     from engine.correct.proposal import GRAMMAR
 
@@ -91,6 +92,10 @@ def check(
     if not wanted:
         return Wording()
 
+    for cue in (cue for cue in cues if len(cue.target) > LONGEST_CUE):
+        notify(
+            f"Note: cue {cue.id} has over {LONGEST_CUE:,} characters; its words are not checked."
+        )
     failure = ""
     try:
         with download_bar(desc="Downloading") as progress:

@@ -15,6 +15,8 @@ from engine.translate import sentences
 from engine.translate.boundaries import lacks_comma, structural_odds
 from engine.translate.parts import Kind, take_apart
 
+# In characters. A longer translation is no subtitle, and is not read.
+LONGEST_CUE = 5000
 # How many cues a song may last between its opening and its closing ♪.
 _VERSE_CUES = 8
 _MUSIC = "♪♫♬♩🎵🎶"
@@ -102,7 +104,8 @@ class _Translations(Sequence[Cue]):
         if isinstance(index, slice):
             return [self[row] for row in range(len(self))[index]]
         if index not in self._made:
-            self._made[index] = replace(self._cues[index], source=self._cues[index].target)
+            cue = self._cues[index]
+            self._made[index] = replace(cue, source=cue.target * (len(cue.target) <= LONGEST_CUE))
         return self._made[index]
 
 

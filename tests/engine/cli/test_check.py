@@ -123,6 +123,14 @@ def test_the_dictionary_command_changes_what_is_found(tmp_path, capsys):
     assert cli.run(["dictionary", "remove", "wierd", "--lang", "en"]) == 2
 
 
+def test_a_cue_that_is_too_long_to_read_is_named(tmp_path, capsys):
+    path = write(tmp_path / "a.en.srt", (1, 3, "We recieve it. " * 1000), (4, 6, "How wierd."))
+    assert cli.run(["check", path, "--only", "spelling", "--json"]) == 1
+    out, err = capsys.readouterr()
+    assert [finding["cue"] for finding in json.loads(out)] == [2]
+    assert "cue 1 has over 5,000 characters" in err
+
+
 def test_style_alone_loads_nothing_heavy(tmp_path):
     path = write(tmp_path / "a.en.srt", (1, 3, "Hello."))
     code = (
