@@ -97,10 +97,9 @@ def _translate(
     refusals: dict[str, UserError],
     arguments: argparse.Namespace,
 ) -> None:
-    path, video = errand.source, arguments.video or errand.video
+    errand = replace(errand, video=arguments.video or errand.video)
+    path, video = errand.source, errand.video
     errand.check_output()
-    if video and errand.output.exists() and errand.output.samefile(video):
-        raise UserError(f"{video}: the translation would replace it; name another file with -o")
     track = audio_track(arguments, probe(video)) if video else None
     file = read(path, setup, arguments.encoding)
     if file is None:

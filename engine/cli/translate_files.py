@@ -8,6 +8,7 @@ from pathlib import Path
 
 from engine import languages
 from engine.cli import notify
+from engine.cli.video_files import check_output
 from engine.errors import UserError
 from engine.media.sidecars import MEDIA_EXTENSIONS, find_subtitles
 from engine.memory.series import Series
@@ -37,10 +38,7 @@ class Errand:
             )
         if os.path.lexists(self.output) and not self.may_replace:
             raise UserError(f"{self.output}: exists already; name it with -o to replace it")
-        if not self.output.parent.is_dir():
-            raise UserError(f"{self.output}: its folder does not exist")
-        if not os.access(self.output.parent, os.W_OK):
-            raise UserError(f"{self.output}: its folder cannot be written to")
+        check_output(self.output, *filter(None, [self.video]))
 
 
 def plan(

@@ -46,7 +46,7 @@ class Recollection:
             return None
         line = found[0].line
         rendering = Rendering(line.target, shaped_by=(line.id,), cuts=line.cuts)
-        nearer = self._nearer_than(line, features)
+        nearer = self._nearer_than(line, self.situated.closeness(features)) if features else []
         return self.in_form(source, rendering, features, nearer) if nearer else rendering
 
     def in_form(
@@ -71,9 +71,9 @@ class Recollection:
     def rivals(self, recalled: Rendering, features: bytes) -> list[Line]:
         """Lines from a nearer situation that may render a word of a recalled sentence otherwise."""
         lines = self.store.get(recalled.shaped_by[:1]) if features else []
-        nearer = [other for line in lines for other in self._nearer_than(line, features)]
-        if not nearer:
+        if not lines:
             return []
+        nearer = self._nearer_than(lines[0], self.situated.telling(lines[0].source, features))
         stems, words = self._stems(lines[0].source, 0), self._stems(recalled.text, 1)
         return [
             line
@@ -90,28 +90,23 @@ class Recollection:
         written = [self._stems(line.target, 1) for line in rivals]
         return sum(new <= w for w in written) >= _WITNESSES and not any(gone <= w for w in written)
 
-    def _nearer_than(self, line: Line, features: bytes) -> list[Line]:
+    def _nearer_than(self, line: Line, closeness: Vector) -> list[Line]:
         """None are nearer than a line whose situation is unknown: it holds everywhere."""
-        if not (features and line.features and self.situated.lines):
-            return []
         # The same words may have been confirmed here too, in a line that is not the latest.
-        nearness, lines = self._nearness(features), self.situated.lines
+        nearness, lines = self.situated.weights.nearness(closeness), self.situated.lines
         same = [x.source == line.source and x.target == line.target for x in lines]
-        bar = nearness[same].max(initial=0) + 2 * CLEARLY_NEARER if any(same) else np.inf
+        bar = nearness[same].max() + 2 * CLEARLY_NEARER if any(same) else np.inf
         return [lines[row] for row in np.flatnonzero(nearness > bar)]
 
     def _habit(self, distinction: Distinction, features: bytes) -> Iterator[tuple[int, Line]]:
         """A GRNN over the lines that show a form: its clear winner, and the nearest line for it."""
         rows, forms = showing(self.situated, distinction)
-        say = voters(self.situated.closeness(features)[rows], distinction)
-        if say.any():
-            votes = vote(self._nearness(features)[rows], say)
+        closeness = self.situated.closeness(features)[rows]
+        if (say := voters(closeness, distinction)).any():
+            votes = vote(self.situated.weights.nearness(closeness), say)
             shares = np.bincount(forms, votes)
             if shares[form := int(shares.argmax())] > _DECISIVE:
                 yield form, self.situated.lines[rows[np.argmax(votes * (forms == form))]]
-
-    def _nearness(self, features: bytes) -> Vector:
-        return self.situated.weights.nearness(self.situated.closeness(features))
 
     def _stems(self, text: str, side: int) -> frozenset[str]:
         return content_stems(text, self.languages[side])
