@@ -49,6 +49,7 @@ class Review:
         window.memory.terms.changed.connect(self._brief)
         session.settings_changed.connect(self._brief)
         registry["cue.confirm"].triggered.connect(self.panel.resume)
+        registry["edit.undo"].triggered.connect(self.panel.go_back)
         for id in ("go.table", "go.filter"):
             registry[id].triggered.connect(self.panel.leave)
 

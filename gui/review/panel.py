@@ -52,8 +52,9 @@ class QueuePanel(QWidget):
         # What is shown; None while the queue is closed or empty.
         self.case: Case | None = None
         self._item: Item | None = None
-        # The item whose cue the user has gone to edit. It keeps their place meanwhile.
-        self._edited: Item | None = None
+        # The user's place while its cue is being edited, or checked again after an undo.
+        self._anchor: Item | None = None
+        self._done: list[Item] = []
         self._is_open = False
         self._model = ItemModel(queue, decisions.case)
         self.list, self.card = ItemList(self._model, session), Card(session, rephrasing)
@@ -90,7 +91,8 @@ class QueuePanel(QWidget):
 
     def leave(self) -> None:
         if self._is_open:
-            self._is_open, self._edited, self.case = False, None, None
+            self._is_open, self._anchor, self.case = False, None, None
+            self._done.clear()
             self._rephrasing.forget()
             self.hide()
             self.closed.emit()
@@ -98,8 +100,15 @@ class QueuePanel(QWidget):
 
     def resume(self) -> None:
         """After the edit of an item's cue has been confirmed."""
-        if self._edited:
+        if self._anchor:
             self._go_on()
+
+    def go_back(self) -> None:
+        """After an undo, to the item that it brings back."""
+        if self._is_open and self._done and self._done[-1].cue_id == self.session.current_id:
+            self._anchor = self._done.pop()
+            self._queue.refresh()
+            self._show()
 
     @command("queue.accept", "Accept the item", True, enabled=_has_case)
     @command("queue.reject", "Reject the item", False, enabled=_has_case)
@@ -116,7 +125,7 @@ class QueuePanel(QWidget):
         assert self.case
         proposal, box = self.case.proposal, self._box
         self.session.select(self.case.cue.id)
-        self._edited = self._item
+        self._anchor = self._item
         box.setFocus()
         if proposal:
             box.select_span(proposal.splice.start, proposal.splice.end)
@@ -125,7 +134,7 @@ class QueuePanel(QWidget):
     def skip(self) -> None:
         assert self._item
         items = self._queue.items
-        self._item, self._edited = items[(self._queue.index(self._item) + 1) % len(items)], None
+        self._item, self._anchor = items[(self._queue.index(self._item) + 1) % len(items)], None
         self._go_on()
 
     @command("queue.add_word", "Add the item's word to the dictionary", enabled=_has_typo)
@@ -165,6 +174,7 @@ class QueuePanel(QWidget):
         back = close_button(tr("Back to the cues"), self.leave)
         back.setToolTip(tr("Back to the cues"))
         self.remark, self.remedy = label(wrap=True), button("", self._offer.mend)
+        self.remedy.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         notice = row(self.remark, self.remedy)
         notice.setContentsMargins(10, 3, 4, 3)
         notice.setStretch(0, 1)
@@ -196,18 +206,18 @@ class QueuePanel(QWidget):
         kind = self.kinds.currentData()
         self._settings.reviews_in_film_order = self.order.currentData()
         self._queue.arrange(Kind(kind) if kind else None, self.order.currentData())
-        self._item = self._edited = None
+        self._item = self._anchor = None
         self._go_on()
 
     def _pick(self, index: QModelIndex) -> None:
         if 0 <= index.row() < len(self._queue.items):
-            self._item, self._edited = self._queue.items[index.row()], None
+            self._item, self._anchor = self._queue.items[index.row()], None
             self._show_case()
             self._visit()
 
     def _follow_cue(self) -> None:
         items = self._queue.of_cue(self.session.current_id) if self._is_open else ()
-        if items and not self._edited and (self._item and self._item.cue_id) != items[0].cue_id:
+        if items and not self._anchor and (self._item and self._item.cue_id) != items[0].cue_id:
             self._item = items[0]
             self._show()
 
@@ -220,12 +230,12 @@ class QueuePanel(QWidget):
         """After an item that `is_done` comes the next in order, whichever cue has that."""
         queue, done = self._queue, self._item
         queue.refresh()
-        if is_done and done and queue.items:
-            # Its cue's later items have moved up a place.
-            self._item = queue.items[queue.index(done) % len(queue.items)]
-            self._edited = None
+        if is_done and done:
+            self._done.append(done)
+            self._anchor = None
+            self._item = queue.items[queue.index(done) % len(queue.items)] if queue.items else None
         self._show()
-        self._edited = None
+        self._anchor = None
         self._take_focus()
         self._visit()
 
@@ -252,7 +262,7 @@ class QueuePanel(QWidget):
     def _show(self) -> None:
         if not self._is_open:
             return
-        queue, former = self._queue, self._edited or self._item
+        queue, former = self._queue, self._anchor or self._item
         index = queue.index(former) if former else 0
         if former and (heir := self._heir(former)):
             index = queue.index(heir)

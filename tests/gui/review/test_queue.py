@@ -88,6 +88,9 @@ def test_a_rejection_outlasts_the_project_and_undo_takes_it_back(
     translated("How wierd.", "So wierd.", "A Synfig freind.")
     user.press("Ctrl+Shift+R")
     review.panel.order.setCurrentIndex(1)
+    user.press("S", "A", "Ctrl+Z")
+    settle()
+    assert review.panel.case.proposal.sentence == "So wierd."
     user.press("R")
     assert listed(review) == [(3, "spelling")]
     user.press("D")
