@@ -7,6 +7,7 @@ from engine import languages
 from engine.cli import notify
 from engine.errors import UserError
 from engine.models import catalogue, shelf
+from engine.models.layout import DETECTORS
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -84,6 +85,8 @@ def _import(options: argparse.Namespace) -> None:
         raise UserError(f"{options.folder}: is not a folder")
     name = shelf.import_folder(options.folder, options.name)
     use = "" if catalogue.find(name) else f" Use it with: --model {name}"
+    if use and shelf.Installed(name, options.folder).is_one_of(DETECTORS):
+        use = " Videos are now analysed with it."
     notify(f"{name} is installed.{use}")
 
 
