@@ -43,12 +43,13 @@ def passages(spans_ms: np.ndarray, duration_ms: int) -> list[Span]:
 
 def fullest(windows: list[Span], spans_ms: np.ndarray, count: int) -> list[Span]:
     """The window with the most speech in each of `count` parts of the video."""
-
-    def spoken_ms(window: Span) -> int:
-        return int(np.diff(spans_ms.clip(*window)).sum())
-
     size = math.ceil(len(windows) / count)
-    return [max(windows[n : n + size], key=spoken_ms) for n in range(0, len(windows), size)]
+    parts = (windows[n : n + size] for n in range(0, len(windows), size))
+    return [max(part, key=lambda window: speech_ms(window, spans_ms)) for part in parts]
+
+
+def speech_ms(window: Span, spans_ms: np.ndarray) -> int:
+    return int(np.diff(spans_ms.clip(*window)).sum())
 
 
 def excerpts(blocks: Iterable[np.ndarray], spans_ms: Iterable[Span]) -> Iterator[np.ndarray]:

@@ -11,7 +11,7 @@ from engine import languages
 from engine.errors import UserError
 from engine.media.audio import read_audio
 from engine.media.listening import Speech
-from engine.media.passages import excerpts, fullest, passages
+from engine.media.passages import excerpts, fullest, passages, speech_ms
 from engine.media.probe import Media
 from engine.subtitles.spotting import Word
 
@@ -22,6 +22,9 @@ _LEAST_MS_A_CHARACTER = 15
 # A larger model runs in int8, to fit a laptop's memory.
 _LARGE_BYTES = 10**9
 _LANGUAGE_TRIALS = 3
+# So little voice in a window may be music. Whisper's own doubt then decides, however fluent it is.
+_DOUBTFUL_MS = 1000
+_WARY = {"no_speech_threshold": 0.5, "log_prob_threshold": None}
 
 
 class Recogniser:
@@ -59,19 +62,24 @@ class Recogniser:
 
     def phrases(self, language: str, report: Callable[[float], None]) -> Iterator[list[Word]]:
         """Reports the share that is done."""
-        code = languages.base(language)
-        spans = self._windows
-        for number, ((from_ms, _), sound) in enumerate(zip(spans, self._sound(spans), strict=True)):
-            segments, _ = self._model.transcribe(sound, code, word_timestamps=True)
+        windows, spans_ms = self._windows, self._speech.spans_ms
+        for number, (window, sound) in enumerate(zip(windows, self._sound(windows), strict=True)):
+            from_ms, is_doubtful = window[0], speech_ms(window, spans_ms) < _DOUBTFUL_MS
+            segments, _ = self._model.transcribe(
+                sound,
+                languages.base(language),
+                word_timestamps=True,
+                **(_WARY if is_doubtful else {}),
+            )
             for segment in segments:
                 phrase = [
                     Word(from_ms + round(w.start * 1000), from_ms + round(w.end * 1000), text)
                     for w in segment.words or ()
                     if (text := w.word.replace("\ufffd", "")).strip()
                 ]
-                if phrase and is_spoken(phrase, self._speech.spans_ms):
-                    yield [within_speech(word, self._speech.spans_ms) for word in phrase]
-            report((number + 1) / len(spans))
+                if phrase and is_spoken(phrase, spans_ms):
+                    yield [within_speech(word, spans_ms) for word in phrase]
+            report((number + 1) / len(windows))
 
     def _sound(self, spans_ms: list[tuple[int, int]]) -> Iterator[np.ndarray]:
         return excerpts(read_audio(self._media, self._track), spans_ms)
