@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import astuple, dataclass
 from functools import cache, cached_property, lru_cache
+from itertools import combinations
 
 import numpy as np
 
@@ -16,11 +17,12 @@ MOST_LINES = 5000
 CLEARLY_NEARER = 0.25
 # Of the vote among whole lines: its sigma, and the null pattern's weight beside the nearest line's.
 _SIGMA, _NULL = 0.39, 0.1
-# By `SIGNALS`: the bearing of each where the memory has no evidence, and the closeness that two
-# lines are presumed to have if they agree because of it.
-_PRESUMED = np.array([0.5, 0.5, 0.2, 0.2, 0.2], np.float32)
-_TOGETHER = 0.5
-_MOST_COMPARED = 16
+# By `SIGNALS`, the bearing of each before there is evidence. It halves in a memory of `_FEW` lines,
+# where the lack of evidence begins to tell.
+_PRESUMED, _FEW = np.array([0.7, 0.7, 0.4, 0.2, 0.4]), 50
+# Chance alone explains about this much.
+_CHANCE = 0.3
+_MOST_COMPARED, _SAMPLE = 16, 64
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,7 +40,8 @@ class Weights:
         return np.nan_to_num(closeness) @ np.array(astuple(self), np.float32)
 
 
-DEFAULT_WEIGHTS = Weights(speaker=2.0, voice=0.2, scene=2.0, motion=0.1, objects=0.5)
+# From benchmarks.fusion. Its videos were analysed without YOLO, so that of objects is a guess.
+DEFAULT_WEIGHTS = Weights(speaker=3.06, voice=1.012, scene=3.107, motion=0.0, objects=0.5)
 
 
 def vote(nearness: Vector, say: Vector) -> Vector:
@@ -68,8 +71,17 @@ class Situated:
         Without this, the voice would vie with the scene over "bat", and both with mere chance.
         """
         keys = self._keys(source) if self.lines else ()
-        values, counts = zip((_PRESUMED, 1), *map(self._explained, keys), strict=True)
-        return np.average(values, 0, counts).astype(np.float32)
+        presumed = _PRESUMED * _FEW / (_FEW + len(self.lines))
+        values, counts = zip((presumed, 2), *map(self._explained, keys), strict=True)
+        return (
+            ((np.average(values, 0, counts) - _CHANCE) / (1 - _CHANCE)).clip(0).astype(np.float32)
+        )
+
+    def among_repeats(self, repeats: "Situated", features: bytes) -> Vector:
+        """`telling`, for the lines of one sentence. Two or three are too few to need evidence."""
+        bearing = self.bearing(repeats.lines[0].source)
+        doubt = (1 - bearing.max()) / (2 * max(1, len(repeats.lines) - 1))
+        return repeats.closeness(features) * (bearing + doubt)
 
     def _closeness(self, features: bytes) -> Vector:
         """(lines, SIGNALS), with NaN where a side lacks the signal."""
@@ -78,15 +90,22 @@ class Situated:
     def _explain(self, key: str) -> tuple[Vector, int]:
         """By how much lines that agree are closer than those that do not, and the cases seen."""
         rows = self._rows_with.get(key, [])[:_MOST_COMPARED]
-        pairs = np.triu_indices(len(rows), 1)
-        agree = np.array([self._agree(rows[a], rows[b]) for a, b in zip(*pairs, strict=True)], bool)
+        agree = np.array([self._agree(*pair) for pair in combinations(rows, 2)], bool)
         if agree.all():
             return _PRESUMED, 0
-        some = self._situations.take(rows)
-        closeness = np.nan_to_num(some.closeness(some)[pairs])
-        together = (closeness[agree].sum(0) + _TOGETHER) / (agree.sum() + 1)
-        explained = (1 - closeness[~agree].mean(0) / together).clip(0)
+        closeness = self._pairs(rows)
+        together = (closeness[agree].sum(0) + self._usual) / (agree.sum() + 1)
+        explained = (2 * (together - closeness[~agree].mean(0))).clip(-1, 1)
         return explained, min(len(rows) - 1, int((~agree).sum()))
+
+    def _pairs(self, rows: Sequence[int]) -> Vector:
+        """The closeness of each pair of these lines, in the order of `combinations`."""
+        some = self._situations.take(rows)
+        return np.nan_to_num(some.closeness(some)[np.triu_indices(len(rows), 1)])
+
+    @cached_property
+    def _usual(self) -> Vector:
+        return self._pairs(range(0, len(self.lines), 1 + len(self.lines) // _SAMPLE)).mean(0)
 
     def _agree(self, first: int, second: int) -> bool:
         ours, theirs = self.lines[first], self.lines[second]

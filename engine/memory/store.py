@@ -147,8 +147,7 @@ class Store:
         nearness = {}
         if features and len(repeats) > 1:
             situated = self.situated(languages)
-            closeness = Situated(repeats).closeness(features) * situated.bearing(source)
-            found = situated.weights.nearness(closeness)
+            found = situated.weights.nearness(situated.among_repeats(Situated(repeats), features))
             nearness = dict(zip((line.id for line in repeats), found.tolist(), strict=True))
         return rank_renderings(repeats, context, nearness)
 

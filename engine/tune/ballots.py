@@ -51,7 +51,7 @@ def repeat_ballots(
         for row, own in list(enumerate(lines))[-4:]:
             others = (np.arange(len(lines)) != row).astype(np.float32)
             yield from _ballot(
-                situated.closeness(own.features) * memory.bearing(own.source),
+                memory.among_repeats(situated, own.features),
                 others,
                 targets == own.target,
             )
