@@ -12,6 +12,9 @@ from resources import RESOURCES
 
 SIZE = 160, 96
 SAMPLE = RESOURCES / "sample" / "sample.mp4"
+# As installer/make_sample.py made it: the narrator is speaker 1, and Mara speaker 2.
+SAMPLE_CUTS_MS = [8400, 15920, 22520, 29840]
+SAMPLE_SPEAKERS = [1, 1, 1, 2, 2, 1, 1, 2, 2, 2, 1, 1, 1, 1]
 
 
 def scenery(seed, width=SIZE[0] * 4):

@@ -100,13 +100,14 @@ class ContextPanel(QScrollArea):
         if found and number and not origin:
             origin = tr("Named in the file") if found.is_stated else tr("Known by the voice")
         self.origin.setText(origin)
-        seen = ", ".join(found.objects) if found else ""
+        seen = ", ".join(map(tr, found.objects)) if found else ""
         is_detected = self._session.analysis and self._session.analysis.objects is not None
         self.objects.setText(
             tr("Objects: {}").format(seen or tr("none seen")) if is_detected else ""
         )
         self.state.setText("\n".join(self._state()))
-        self._analyse.setVisible(analysing.may_start and not analysing.is_complete)
+        lacks = bool(analysing.notices) or not analysing.is_complete
+        self._analyse.setVisible(analysing.may_start and lacks)
 
     def _state(self) -> list[str]:
         analysing = self._analysing

@@ -63,25 +63,35 @@ def sharpest_change_ms(frames: Iterable[tuple[float, av.VideoFrame]], usual_ms: 
     return max(changes)[1] if changes else usual_ms
 
 
-def flow(first: Glimpse, second: Glimpse) -> np.ndarray:
-    """Where each pixel of the first has gone: (HEIGHT, WIDTH, 2)."""
-    start = np.zeros((HEIGHT, WIDTH, 2), np.float32)
-    return cv2.calcOpticalFlowFarneback(first.luma, second.luma, start, 0.5, 1, 15, 3, 5, 1.1, 0)
+def movement(first: Glimpse, second: Glimpse) -> float:
+    """How far the picture has moved on average, in its widths."""
+    size = WIDTH // 2, HEIGHT // 2
+    flow = _flow(cv2.resize(first.luma, size), cv2.resize(second.luma, size))
+    return cv2.mean(np.hypot(flow[..., 0], flow[..., 1]))[0] / size[0]
+
+
+def _flow(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    """Where each pixel of the first has gone: (height, width, 2)."""
+    start = np.zeros((*first.shape, 2), np.float32)
+    return cv2.calcOpticalFlowFarneback(first, second, start, 0.5, 1, 15, 3, 5, 1.1, 0)
 
 
 def _glimpses(frames: Iterable[tuple[float, av.VideoFrame]]) -> Iterator[Glimpse]:
     scaler, last = VideoReformatter(), None
+    sample = np.empty((3 * HEIGHT, 2 * WIDTH), np.uint8)
+    places = sample[: 2 * HEIGHT], sample[2 * HEIGHT :, :WIDTH], sample[2 * HEIGHT :, WIDTH:]
     for time_ms, frame in frames:
-        # Averaging every pixel would cost a third as much as decoding it. A sample of them will do.
-        sample = scaler.reformat(
-            frame, 4 * WIDTH, 4 * HEIGHT, "yuv420p", interpolation="FAST_BILINEAR", threads=1
-        )
-        luma, *chroma = (
-            np.asarray(plane, np.uint8).reshape(plane.height, -1)[:, : plane.width]
-            for plane in sample.planes
-        )
-        stacked = np.vstack([luma, np.hstack(chroma)])
-        planes = cv2.resize(stacked, None, fx=0.25, fy=0.25, interpolation=cv2.INTER_AREA)
+        plain = frame
+        if frame.format.name != "yuv420p":
+            size = 4 * WIDTH, 4 * HEIGHT
+            plain = scaler.reformat(frame, *size, "yuv420p", interpolation="POINT", threads=1)
+        # Averaging every pixel would cost a third as much as decoding it, and a sample will do.
+        for plane, place in zip(plain.planes, places, strict=True):
+            pixels = np.ndarray(
+                (plane.height, plane.width), np.uint8, plane, 0, (plane.line_size, 1)
+            )
+            cv2.resize(pixels, place.shape[::-1], place)
+        planes = cv2.resize(sample, (WIDTH, HEIGHT * 3 // 2))
         glimpse = Glimpse(time_ms, frame, planes)
         glimpse.change = glimpse.difference(last) if last else 0.0
         yield (last := glimpse)
@@ -105,7 +115,12 @@ def _likeness(first: Glimpse, second: Glimpse) -> float:
     """The correlation of their detail once motion is undone. A change of light leaves it high."""
     grid = np.dstack(np.meshgrid(np.arange(WIDTH), np.arange(HEIGHT))).astype(np.float32)
     moved = cv2.remap(
-        second.luma, grid + flow(first, second), None, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE
+        second.luma,
+        grid + _flow(first.luma, second.luma),
+        None,
+        cv2.INTER_LINEAR,
+        None,
+        cv2.BORDER_REPLICATE,
     )
     a, b = (
         (luma - cv2.blur(luma, (7, 7))).ravel()

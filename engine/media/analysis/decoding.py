@@ -16,7 +16,8 @@ from engine.media.containers import open_container
 from engine.media.frames import ROUNDING_MS
 from engine.media.probe import Media
 
-_SURPRISE = 1.5
+_SURPRISE = 1.4
+_NEAR_MS = 500
 # With no index a seek lands on any frame, and decoding begins only at the next key frame.
 _LONGEST_GROUP_MS = 10_500
 
@@ -73,11 +74,13 @@ def _frames(media: Media, start_ms: float | None) -> Iterator[tuple[float, av.Vi
         for packet in _packets(container, stream):
             if is_counted and packet and packet.dts is not None:
                 turns.append(packet.dts)
-            elif start_ms is None and packet and packet.pts is not None:
+            elif start_ms is not None and packet and packet.pts is not None:
+                is_near = packet.pts * tick_ms - origin_ms > start_ms - _NEAR_MS
+                decoder.skip_frame = "DEFAULT" if is_near else "NONREF"
+            elif packet and packet.pts is not None:
                 is_larger = packet.size > _SURPRISE * latest_size
                 if latest is None or packet.pts > latest:
-                    is_smaller = packet.size * _SURPRISE**2 < latest_size
-                    is_wary = packet.is_keyframe or is_larger or is_smaller
+                    is_wary = packet.is_keyframe or is_larger
                     latest, latest_size = packet.pts, packet.size
                 decoder.skip_frame = "DEFAULT" if is_wary or is_larger else "NONREF"
             try:

@@ -50,8 +50,7 @@ def watch(
         measured = measured or glimpse
         if steps := math.ceil(until_ms / MOTION_MS) - len(motion):
             if (elapsed_ms := glimpse.time_ms - measured.time_ms) > 0:
-                moved = np.linalg.norm(cuts.flow(measured, glimpse), axis=2).mean()
-                speed = float(moved) / cuts.WIDTH * 1000 / elapsed_ms
+                speed = cuts.movement(measured, glimpse) * 1000 / elapsed_ms
             motion.extend([speed] + [0.0] * (steps - 1))
             measured = glimpse
             progress(int(glimpse.time_ms))

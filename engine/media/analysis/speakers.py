@@ -53,6 +53,10 @@ def find_speakers(
             if len(inside.get(name, ())) >= len(free)
             or (name in trusted and voice @ centre >= _RECOGNISED)
         ]
+        # People who sound alike share a cluster, and the cues that are named tell them apart.
+        rivals = [name for name, named in inside.items() if len(named) >= _EVIDENCE_CUES]
+        if claims or len(rivals) > 1:
+            claims += rivals
         for row in free:
             cosines = [known[name] @ voices[row] for name in claims]
             labels[row] = claims[int(np.argmax(cosines))] if claims else number
