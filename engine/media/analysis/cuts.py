@@ -87,10 +87,8 @@ def _glimpses(frames: Iterable[tuple[float, av.VideoFrame]]) -> Iterator[Glimpse
             plain = scaler.reformat(frame, *size, "yuv420p", interpolation="POINT", threads=1)
         # Averaging every pixel would cost a third as much as decoding it, and a sample will do.
         for plane, place in zip(plain.planes, places, strict=True):
-            pixels = np.ndarray(
-                (plane.height, plane.width), np.uint8, plane, 0, (plane.line_size, 1)
-            )
-            cv2.resize(pixels, place.shape[::-1], place)
+            rows = np.asarray(plane, np.uint8).reshape(-1, plane.line_size)
+            cv2.resize(rows[: plane.height, : plane.width], place.shape[::-1], place)
         planes = cv2.resize(sample, (WIDTH, HEIGHT * 3 // 2))
         glimpse = Glimpse(time_ms, frame, planes)
         glimpse.change = glimpse.difference(last) if last else 0.0
