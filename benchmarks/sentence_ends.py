@@ -148,16 +148,10 @@ def main() -> None:
 
     # The shipped weights have seen the recordings, so each is judged by weights fitted without it.
     clips = list(unpunctuated.clips(options.data))
-    known = [e for s in unpunctuated.films(options.data, training=True) for e in s.examples()]
-    cases = [
-        (
-            clip,
-            unpunctuated.fit_signals(
-                model, known + [e for s in clips if s is not clip for e in s.examples()]
-            ),
-        )
-        for clip in clips
-    ]
+    known, cases = unpunctuated.timed_examples(unpunctuated.films(options.data, training=True)), []
+    for clip in clips:
+        others = unpunctuated.timed_examples(other for other in clips if other is not clip)
+        cases.append((clip, unpunctuated.fit_signals(model, known + others)))
     print(row("Recordings", cases))
 
 

@@ -58,7 +58,7 @@ class Sample:
         bare = (gap for gap, cue in enumerate(self.cues[:-1]) if cue.source[-1].isalnum())
         return replace(self, ends=dict.fromkeys(bare, False) | self.ends)
 
-    def examples(self, write: Callable[[str], str] = as_recognised) -> Iterator[Example]:
+    def examples(self, write: Callable[[str], str]) -> Iterator[Example]:
         """The gaps that are the model's to decide, once the cues are written like this."""
         cues = self.written(write).cues
         for gap, words_, evidence in open_gaps(cues, self.language, self.signals):
@@ -177,15 +177,22 @@ def clips(data: Path) -> Iterator[Sample]:
         yield replace(sample, signals=dict(enumerate(pool(analyse(media / name), sample.cues))))
 
 
+def timed_examples(samples: Iterable[Sample]) -> list[Example]:
+    """Each with its capitals and without."""
+    writings = as_recognised, without_marks
+    return [each for sample in samples for write in writings for each in sample.examples(write)]
+
+
 def fit_signals(model: EndModel, examples: Iterable[Example]) -> EndModel:
     """The likeliest weights of the words' odds and the signals, with a normal prior."""
     rows = [(*model.inputs(words_, evidence), is_end) for words_, evidence, is_end in examples]
     inputs, ends = np.array(rows, float)[:, :-1], np.array(rows, float)[:, -1]
-    expected = np.array([1, 1, 0, *_EXPECTED])
+    expected = np.array([1, 1, 1, *_EXPECTED])
 
     def loss(weights: np.ndarray) -> float:
         misses = np.logaddexp(0, (1 - 2 * ends) * (inputs @ weights))
         return misses.sum() + (((weights - expected) / _SPREAD) ** 2).sum() / 2
 
-    best = minimize(loss, expected, bounds=[(0, None)] * len(expected)).x
+    # The words are never trusted beyond their own odds: in films, only clear cases are labelled.
+    best = minimize(loss, expected, bounds=[(0, 1)] * 3 + [(0, None)] * len(_EXPECTED)).x
     return replace(model, weights=tuple(best.round(2).tolist()))

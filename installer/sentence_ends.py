@@ -95,7 +95,7 @@ def main() -> None:
         texts = cut_text(Library(options.data, options.packages), chance)
         model = EndModel(fit_words(texts, chance), ())
     timed = [*unpunctuated.films(options.data, training=True), *unpunctuated.clips(options.data)]
-    model = unpunctuated.fit_signals(model, (e for sample in timed for e in sample.examples()))
+    model = unpunctuated.fit_signals(model, unpunctuated.timed_examples(timed))
     model.save(PATH)
     print(f"weights: {model.weights}\n{PATH}: {PATH.stat().st_size:,} bytes")
 

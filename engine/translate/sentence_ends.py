@@ -117,16 +117,14 @@ class EndModel:
         np.savez_compressed(path, words=self.words, weights=np.array(self.weights))
 
     def inputs(self, words: Words, evidence: Evidence) -> tuple[float, ...]:
-        """The words' odds are trusted further in the languages of which it has read the most."""
-        if not languages.has_spaces(words.language) and words.language != "zh":
-            return (
-                0,
-                wording_odds(words.last, words.following, 0, words.language, False),
-                1,
-                *evidence,
-            )
-        odds = STEP * int(self.words[slots(words)].sum())
-        return *((odds, 0, 0) if words.language in LANGUAGES[:2] else (0, odds, 1)), *evidence
+        """The words' odds are trusted apart with capitals, in its best languages, and in others."""
+        if languages.has_spaces(words.language) or words.language == "zh":
+            odds = STEP * int(self.words[slots(words)].sum())
+        else:
+            odds = wording_odds(words.last, words.following, 0, words.language, False)
+        has_capitals = words.has_capitals and languages.has_spaces(words.language)
+        kind = 0 if has_capitals else 1 if words.language in LANGUAGES[:2] else 2
+        return *(odds * (kind == each) for each in range(3)), *evidence
 
     def odds(self, words: Words, evidence: Evidence) -> float:
         """The log-odds that a sentence ends."""

@@ -38,7 +38,8 @@ def _after(verbs: str, adverbs: str, and_: str, not_: str = "(?!)") -> str:
 GRAMMARS = {
     "fr": Grammar(
         _after(
-            r"je (?:ne )?(?:suis|serais?|sois|me sens)|(?:j|je n)['’](?:étais|ai été|en suis)|suis-je",
+            r"je (?:ne )?(?:suis|serais?|sois|me sens)|(?:j|je n)['’](?:étais|ai été|en suis)"
+            "|suis-je",
             r"pas|plus|jamais|très|si|trop|bien|un peu|assez|aussi|déjà|encore|toujours|enfin|donc"
             r"|tout à fait|toute?|\p{L}+ment|(?P<word>devenue?)(?= )",
             "et",
