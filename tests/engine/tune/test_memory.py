@@ -1,11 +1,15 @@
+from dataclasses import replace
 from itertools import product
 
+import numpy as np
 import pytest
 import torch
 
 from engine import cli
+from engine.memory.fusion import Weights
 from engine.memory.learner import Learner
 from engine.memory.line import Line
+from engine.memory.situation import Situation
 from engine.memory.steering import DEFAULTS, Settings
 from engine.memory.store import Store
 from engine.models.search import Beams
@@ -73,3 +77,17 @@ def test_the_command(store, t5_folder, capsys):
     store.delete(store.line_ids(*PAIR)[20:])
     assert cli.run(command) == 2
     assert "needs 50 different lines" in capsys.readouterr().err
+
+
+def test_a_signal_that_tells_gets_weight_and_one_that_does_not_gets_none(store, t5_model):
+    store.delete(store.line_ids(*PAIR))
+    store.keep_weights(PAIR, Weights(speaker=0, voice=0.7, scene=3, motion=0, objects=0))
+    scenes = np.eye(4)[np.random.default_rng(0).integers(4, size=len(LINES))]
+    for number, (line, scene) in enumerate(zip(LINES, scenes, strict=True)):
+        name, word = [("Anna", "Wir"), ("Ben", "Alle")][number % 2]
+        features = Situation.measured(name, scene=scene).pack()
+        store.add([replace(line, target=line.target.replace("Wir", word), features=features)])
+    outcome = tuning.tune_memory(Learner(store, PAIR, t5_model))
+    weights = store.weights(PAIR)
+    assert outcome.signals == ("speaker", "scene") and weights == outcome.found.weights
+    assert weights.speaker > 1 and weights.scene < weights.speaker / 4 and weights.voice == 0.7
