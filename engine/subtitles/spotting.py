@@ -88,7 +88,7 @@ def _cut(run: Sequence[Word], profile: Profile) -> list[Cue]:
 
     best: list[tuple[float, int, str]] = [(0.0, 0, "")]
     for last in range(1, len(points)):
-        options = []
+        options: list[tuple[float, int]] = []
         inner = 0.0
         for first in reversed(range(last)):
             width = profile.width(text[points[first][0] : points[last][0]].strip())

@@ -14,8 +14,8 @@ RATIOS = (1.0, *sorted({round(a / b, 9) for a, b in permutations(_RATES, 2)}))
 # The offsets that are tried reach this far, and further by what the two lengths differ.
 _REACH_MS = 300_000
 _MOST_REACH_MS = 1_800_000
-# So many cues tell the ratios apart, but for those as near as 23.976 and 24.
-_TRIAL_CUES = 300
+# The first cues most often tell the ratios apart, but for those as near as 23.976 and 24.
+_TRIAL_CUES, _TELLING_TRIAL = 40, 20.0
 _NEAR_RATIOS = 0.0025
 _FINALISTS = 4
 # Less is a subtitler's hand, not an edit of the video.
@@ -54,25 +54,30 @@ class Fit:
 def best_fit(evidence: Evidence, times_ms: np.ndarray, duration_ms: int) -> Fit:
     """`times_ms` is (cues, 2), in order and with no overlaps."""
 
-    def best(times_ms: np.ndarray, ratios: list[float]) -> Fit:
-        searches = (_Search(evidence, times_ms, ratio, duration_ms) for ratio in ratios)
+    def best(count: int, ratios: list[float]) -> Fit:
+        searches = (_Search(evidence, times_ms, count, ratio, duration_ms) for ratio in ratios)
         finalists = sorted(searches, key=lambda search: -search.promise)[:_FINALISTS]
         return max((search.finish() for search in finalists), key=lambda fit: fit.evidence)
 
-    if len(times_ms) <= _TRIAL_CUES:
-        return best(times_ms, list(RATIOS))
-    rough = best(times_ms[:_TRIAL_CUES], list(RATIOS)).ratio
-    return best(times_ms, [r for r in RATIOS if r == 1 or abs(r / rough - 1) < _NEAR_RATIOS])
+    ratios = list(RATIOS)
+    if len(times_ms) > 2 * _TRIAL_CUES:
+        trial = best(_TRIAL_CUES, ratios)
+        if trial.evidence > _TELLING_TRIAL:
+            ratios = [ratio for ratio in ratios if abs(ratio / trial.ratio - 1) < _NEAR_RATIOS]
+    return best(len(times_ms), ratios)
 
 
 class _Search:
+    """For the first `count` cues, under one ratio."""
+
     def __init__(
-        self, evidence: Evidence, times_ms: np.ndarray, ratio: float, duration_ms: int
+        self, evidence: Evidence, times_ms: np.ndarray, count: int, ratio: float, duration_ms: int
     ) -> None:
         self.evidence, self.ratio = evidence, ratio
-        self.times_ms, self.duration_ms = times_ms * ratio, duration_ms
+        self.times_ms, self.duration_ms = times_ms[:count] * ratio, duration_ms
+        self.spare_ms = duration_ms - times_ms[-1, 1] * ratio
         # The odds against one break among all the places and sizes that it might have.
-        self.break_cost = math.log(len(times_ms) * min(duration_ms, _REACH_MS) / 100 + 1)
+        self.break_cost = math.log(count * min(duration_ms, _REACH_MS) / 100 + 1)
         is_television = abs(ratio - 1) > 0.1
         self.rate_cost = 0 if ratio == 1 else _TELEVISION_RATE_COST if is_television else _RATE_COST
         self.rough, total = self._coarse()
@@ -89,9 +94,8 @@ class _Search:
 
     def _coarse(self) -> tuple[list[Piece], float]:
         """Viterbi's search, whose states are the offsets. Gives the best path and its score."""
-        spare_ms = self.duration_ms - self.times_ms[-1, 1]
-        low_ms = max(min(spare_ms, 0) - _REACH_MS, -_MOST_REACH_MS, -self.times_ms[-1, 1])
-        high_ms = min(max(spare_ms, 0) + _REACH_MS, _MOST_REACH_MS, self.duration_ms)
+        low_ms = max(min(self.spare_ms, 0) - _REACH_MS, -_MOST_REACH_MS, -self.times_ms[-1, 1])
+        high_ms = min(max(self.spare_ms, 0) + _REACH_MS, _MOST_REACH_MS, self.duration_ms)
         first, count = int(low_ms // TICK_MS), int((high_ms - low_ms) // TICK_MS // STRIDE) + 1
         totals = np.zeros(count, np.float32)
         # The cue at which the best path to each offset came to it.
@@ -141,9 +145,8 @@ class _Search:
         moves_ms = np.array([piece.offset for piece in pieces]) * TICK_MS
         from_ms, to_ms = self.times_ms[firsts, 0] + moves_ms, self.times_ms[ends - 1, 1] + moves_ms
         middle_ms = (from_ms + to_ms)[:, None] / 2
-        is_false |= ((from_ms < middle_ms) & (middle_ms < to_ms) & (totals > totals[:, None])).any(
-            1
-        )
+        lies_on = (from_ms < middle_ms) & (middle_ms < to_ms)  # (pieces, pieces)
+        is_false |= (lies_on & (totals > totals[:, None])).any(axis=1)
         for left in np.flatnonzero(np.abs(np.diff(moves_ms)) < _LEAST_BREAK_MS):
             is_false[left + (totals[left + 1] < totals[left])] = True
         # No two neighbours go at once: with one gone, the other may stand.

@@ -27,7 +27,8 @@ _SURE, _SURE_A_CUE, _SURE_A_SPARE_S = 3.0, 0.15, 0.2
 _SURE_AT_MOST = 25.0
 # Cues stay if they are no later or earlier than this. Some subtitlers start all of them early.
 _LATE_MS, _EARLY_MS = 80, 130
-_IN_TIME_COST = 0.5
+# Moving cues that were right is the worse mistake.
+_BENEFIT_OF_DOUBT = 2.0
 # With too few pauses to tell more, cues stay if they cover so much of the speech, and speech so
 # much of them.
 _SPEECH_COVERED, _CUES_COVERED = 0.85, 0.55
@@ -70,11 +71,11 @@ def judge(times_ms: np.ndarray, speech: Speech) -> Retiming | None:
     """None if the cues were not made for this speech."""
     evidence = Evidence(speech)
     fit = best_fit(evidence, times_ms, speech.duration_ms)
-    as_they_are = float(evidence.scores(times_ms, np.zeros(1, int)).sum()) - _IN_TIME_COST
+    as_they_are = float(evidence.scores(times_ms, np.zeros(1, int)).sum())
     # A few cues will fit somewhere in any long film.
     spare_s = (np.diff(speech.spans_ms).sum() - np.diff(times_ms).sum()) / 1000
     sure = max(_SURE, _SURE_A_CUE * len(times_ms), min(_SURE_A_SPARE_S * spare_s, _SURE_AT_MOST))
-    if fit.evidence > max(as_they_are, sure):
+    if fit.evidence > max(as_they_are + _BENEFIT_OF_DOUBT, sure):
         return _retiming(fit, times_ms)
     if as_they_are > sure:
         return Retiming()

@@ -92,7 +92,8 @@ def test_burnt_chinese_is_drawn_on_its_frames_and_not_as_boxes(video, tmp_path):
     file = subtitles(
         tmp_path / f"{NAME}.zh.srt", ("0,500", "1,000", "一一"), ("2,000", "2,500", "赢赢")
     )
-    assert export(file, video, "--burn", output := tmp_path / f"{NAME}.mp4") == 0
+    output = tmp_path / f"{NAME}.mp4"
+    assert export(file, video, "--burn", output) == 0
     frames = ink(output)
     assert [n for n, frame in enumerate(frames) if frame.any()] == [*range(5, 10), *range(20, 25)]
     # One stroke, against seventeen. Boxes would be alike.
