@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import astuple, dataclass
-from functools import cache, cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from itertools import combinations
 
 import numpy as np
@@ -51,6 +51,11 @@ def vote(nearness: Vector, say: Vector) -> Vector:
     return votes / (votes.sum(-1, keepdims=True) + _NULL)
 
 
+def _closeness(situations: Situations, features: bytes) -> Vector:
+    """(lines, SIGNALS), with NaN where a side lacks the signal."""
+    return situations.closeness(Situations.of([unpack(features)]))[0]
+
+
 class Situated:
     """Lines of one pair of languages whose situations are known, newest first."""
 
@@ -58,8 +63,9 @@ class Situated:
         self.lines, self.weights = lines, weights
         self._situations = Situations.of([unpack(line.features) for line in lines])
         # A sentence is asked about several times in a row: by recall, the search and the forms.
-        self.closeness = lru_cache(256)(self._closeness)
-        self._explained = cache(self._explain)
+        # Neither cache refers back to this, or each stale one would wait for the collector.
+        self.closeness = lru_cache(64)(partial(_closeness, self._situations))
+        self._explained: dict[str, tuple[Vector, int]] = {}
 
     def telling(self, source: str, features: bytes) -> Vector:
         """`closeness`, as far as each signal has a bearing on this sentence's words."""
@@ -72,7 +78,8 @@ class Situated:
         """
         keys = self._keys(source) if self.lines else ()
         presumed = _PRESUMED * _FEW / (_FEW + len(self.lines))
-        values, counts = zip((presumed, 2), *map(self._explained, keys), strict=True)
+        self._explained.update({k: self._explain(k) for k in keys if k not in self._explained})
+        values, counts = zip((presumed, 2), *(self._explained[key] for key in keys), strict=True)
         return (
             ((np.average(values, 0, counts) - _CHANCE) / (1 - _CHANCE)).clip(0).astype(np.float32)
         )
@@ -82,10 +89,6 @@ class Situated:
         bearing = self.bearing(repeats.lines[0].source)
         doubt = (1 - bearing.max()) / (2 * max(1, len(repeats.lines) - 1))
         return repeats.closeness(features) * (bearing + doubt)
-
-    def _closeness(self, features: bytes) -> Vector:
-        """(lines, SIGNALS), with NaN where a side lacks the signal."""
-        return self._situations.closeness(Situations.of([unpack(features)]))[0]
 
     def _explain(self, key: str) -> tuple[Vector, int]:
         """By how much lines that agree are closer than those that do not, and the cases seen."""

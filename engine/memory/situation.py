@@ -59,7 +59,9 @@ class Situation:
         """For `Line.features`. Empty if nothing is known."""
         if not (self.name or self.vectors):
             return b""
-        coded = {k: base64.b64encode(v.astype("<f2")).decode() for k, v in self.vectors.items()}
+        coded = {
+            k: base64.b64encode(v.astype("<f2").tobytes()).decode() for k, v in self.vectors.items()
+        }
         return json.dumps({"version": VERSION, "name": self.name, "vectors": coded}).encode()
 
 

@@ -99,8 +99,10 @@ def wording_odds(last: str, following: str, pause_ms: int, language: str, stops:
     return odds
 
 
-def is_marked(last: str, following: str) -> bool:
-    """Whether a comma or an ellipsis stands between two cues."""
+def is_marked(last: str, following: str, language: str) -> bool:
+    """Whether a comma or an ellipsis stands between two cues, or a word such as "the"."""
+    if languages.base(language) in ("en", "") and last.split()[-1].lower() in english.NEVER_LAST:
+        return True
     marks = punctuation.TRAILING.search(last), _COMMA.search(last)
     return any(marks) or bool(punctuation.LEADING.match(following))
 

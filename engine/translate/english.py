@@ -5,11 +5,14 @@ def _set(words: str) -> frozenset[str]:
     return frozenset(words.split())
 
 
-# Words that leave a sentence unfinished, that usually begin one, and that seldom do.
+# Words that leave a sentence unfinished.
 UNFINISHED = _set("""a an the my your our their its and or but nor of to in on at for with from by
     into than as if because whose which who when where while i we they he she i'm i've i'll we're
     we've they're you're it's that's there's is are was were be been has have had will would can
     could should very every such about between not just like""")
+# Those of them on which no sentence ends, however long the pause.
+NEVER_LAST = _set("a an the my your our their its and or but nor than if because i'm we're very")
+# Words that usually begin a sentence, and that seldom do.
 OPENING = _set("""so but now well and i we he she they it's that's there's i'm i've i'll we're we've
     you're they're let's here's this there what why how thank yes no okay oh please""")
 CONTINUING = _set("""of to that which who whose whom than with from by into for in on at as or about

@@ -46,7 +46,7 @@ class Pipeline:
     def recollection(self) -> Recollection | None:
         """The memory as it is now."""
         pair = self.source, self.target
-        return self.memory and Recollection(self.memory, pair, self.memory.situated(pair))
+        return Recollection(self.memory, pair, self.memory.situated(pair)) if self.memory else None
 
     def drafts(
         self,

@@ -96,7 +96,7 @@ class Recollection:
         nearness, lines = self.situated.weights.nearness(closeness), self.situated.lines
         same = [x.source == line.source and x.target == line.target for x in lines]
         bar = nearness[same].max() + 2 * CLEARLY_NEARER if any(same) else np.inf
-        return [lines[row] for row in np.flatnonzero(nearness > bar)]
+        return [lines[row] for row in np.flatnonzero(nearness > bar).tolist()]
 
     def _habit(self, distinction: Distinction, features: bytes) -> Iterator[tuple[int, Line]]:
         """A GRNN over the lines that show a form: its clear winner, and the nearest line for it."""

@@ -343,7 +343,7 @@ class _Gaps:
         parts = [part for i in nearby for part in self._layout(i).spoken]
         last, following = before.spoken[-1].text, after.spoken[0].text
         around = range(max(0, gap - _HORIZON), min(len(self._cues), gap + _HORIZON + 2))
-        if is_marked(last, following) or any(
+        if is_marked(last, following, self._language) or any(
             _has_stop(self._cues[i].source, self._language) for i in around
         ):
             pause_ms, stops = second.start_ms - first.end_ms, uses_full_stops(parts)

@@ -3,7 +3,7 @@
 import math
 import random
 from collections.abc import Callable, Sequence
-from dataclasses import astuple, dataclass, replace
+from dataclasses import astuple, dataclass
 from itertools import compress
 
 import numpy as np
@@ -61,13 +61,9 @@ class Trial:
     log_probabilities: Tensor  # (tokens, followed + 1); the last is all the rest
     closeness: Tensor  # (tokens, neighbours, signals)
     handicaps: Tensor  # (tokens, neighbours, neighbours)
-    ballots: Sequence[Ballot] = ()
-
-    @property
-    def signals(self) -> list[bool]:
-        """For each signal, whether any line here is near to any other by it."""
-        tables = [self.closeness.flatten(0, 1).numpy(), *(b.closeness for b in self.ballots)]
-        return np.any([table.any(0) for table in tables], 0).tolist()
+    ballots: Sequence[Ballot]
+    # For each signal, whether the memory and the held-out lines both have it.
+    signals: list[bool]
 
     @torch.inference_mode()
     def losses(self, points: Points) -> Points:
@@ -218,9 +214,11 @@ def make_trial(
     parts = list(filter(None, learner.teacher.over(learner.pairs(lines), look_up, list[Tensor]())))
     if not parts:
         raise UserError(f"{learner.store.path}: its lines are too long to tune on")
-    trial = Trial(*(torch.cat(column) for column in zip(*parts, strict=True)))
-    ballots = (
-        *form_ballots(memory.situated, lines),
-        *repeat_ballots(memory.situated, everything, lines),
+    products, crowding, errors, chances, closeness, rivalry = map(
+        torch.cat, zip(*parts, strict=True)
     )
-    return replace(trial, ballots=ballots)
+    situated = memory.situated
+    ballots = *form_ballots(situated, lines), *repeat_ballots(situated, everything, lines)
+    known = [np.isfinite(situated.closeness(line.features)).any(0) for line in lines]
+    signals = np.any(known, 0).tolist()
+    return Trial(products, crowding, errors, chances, closeness, rivalry, ballots, signals)

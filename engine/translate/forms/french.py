@@ -1,6 +1,7 @@
 """tu and vous, with their verbs, possessives and commands."""
 
 from collections.abc import Callable
+from typing import TypeAlias
 
 import regex
 
@@ -50,7 +51,7 @@ _FEMININE = regex.compile(
 )
 _STRESSING = r"(?:à|de|pour|avec|chez|sans|sur|en|par|que|comme|vers|contre|après|avant|et|entre)"
 
-_Found = regex.Match[str]
+_Found: TypeAlias = regex.Match[str]
 _Rule = tuple[str, str | Callable[[_Found], str]]
 
 
