@@ -1,6 +1,5 @@
 """Where somebody speaks, by the Silero voice activity model."""
 
-from collections.abc import Iterable, Iterator
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -46,11 +45,6 @@ class SpeechDetector:
             if probabilities.max() < _OFF:
                 self._h = self._c = np.zeros_like(self._h)
         return np.concatenate(heard)
-
-
-def speech_probabilities(blocks: Iterable[np.ndarray]) -> Iterator[np.ndarray]:
-    """`SpeechDetector.hear` for each block of `audio.read_audio`."""
-    return map(SpeechDetector().hear, blocks)
 
 
 def speech_spans(probabilities: np.ndarray) -> np.ndarray:
