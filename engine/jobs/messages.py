@@ -98,7 +98,7 @@ class Order:
     ids: list[int]
     changed: list[Cue]
     # None if they are those of the order before.
-    signals: Perceived | None
+    signals: Perceived | None = None
 
 
 @dataclass(frozen=True, slots=True)
