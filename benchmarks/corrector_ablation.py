@@ -11,8 +11,8 @@ from benchmarks.corrector_ours import Ours
 from benchmarks.corrector_parts import Trial
 from benchmarks.corrector_sets import LANGUAGES, Split, development, sample
 from engine.correct.corrector import open_corrector
-from engine.correct.learned.fitting import by_softmax
 from engine.correct.learned.mending import Corrector
+from engine.correct.learned.search import by_softmax
 from engine.correct.learned.stored import Settings
 from engine.correct.proofreader import Proofreader
 from engine.tune.corrector import BOUNDS, Study

@@ -17,7 +17,6 @@ REASONS = {
     "particle": "Wrong particle",
     "capital": "Wrong capitalisation",
     "missing": "A word is missing",
-    "comma": "A comma is missing",
     "extra": "A word too many",
     "doubled": "Doubled word",
     "order": "Wrong word order",

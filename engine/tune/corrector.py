@@ -6,7 +6,7 @@ best settings mend most of them while false alarms stay within their allowance.
 
 import random
 from collections.abc import Callable, Sequence
-from dataclasses import astuple, dataclass
+from dataclasses import astuple, dataclass, replace
 
 import numpy as np
 import torch
@@ -18,13 +18,14 @@ from engine.correct.learned.mending import Corrector
 from engine.correct.learned.output import OPERATION_OF, odds
 from engine.correct.learned.passage import stretches
 from engine.correct.learned.recipe import Recipe
+from engine.correct.learned.search import by_softmax, is_worth_trying
 from engine.correct.learned.slips import Example, SlipMaker
 from engine.correct.learned.stored import FALSE_ALARMS, Settings
 from engine.optimise.differential_evolution import DifferentialEvolution
 from engine.optimise.optimiser import Bounds, Points
 
 # sigma, lambda and the threshold. Keys have a usual length of 1.
-BOUNDS = ((0.05, 0.5), (0.8, 1.2), (-4.0, 10.0))
+BOUNDS = ((0.03, 0.4), (0.8, 1.2), (-4.0, 10.0))
 GENERATIONS = 25
 _MOST_LINES = 6000
 _MOST_FAULTY = 1500
@@ -57,7 +58,7 @@ class Study:
 
     @classmethod
     def of(cls, corrector: Corrector, language: str, texts: Sequence[str], seed: int) -> "Study":
-        search, texts = corrector.search, texts[:_MOST_LINES]
+        search, texts = replace(corrector.search, output=by_softmax), texts[:_MOST_LINES]
         clean = [
             Example(words, {})
             for text in texts
@@ -100,6 +101,7 @@ class Study:
         """For each line's best edit, how far it is proposed, and whether it mends the error."""
         evidence = torch.cat([self.odds(trials, settings)[:, None], trials.evidence[:, 1:]], dim=1)
         scores = (self.corrector.trained.weights[trials.kinds] * evidence).sum(1) + trials.priors
+        scores[~is_worth_trying(evidence[:, 0], trials.priors)] = -torch.inf
         highest = torch.full((trials.sentences,), -torch.inf)
         best = scores == highest.scatter_reduce(0, trials.owners, scores, "amax")[trials.owners]
         return ((scores[best] - settings.threshold) / _SOFTNESS).sigmoid(), trials.mends[best]

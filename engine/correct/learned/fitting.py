@@ -10,9 +10,9 @@ from torch.nn import functional
 from engine.correct.learned.lexicon import Lexicon
 from engine.correct.learned.output import OPERATION_OF, cluster
 from engine.correct.learned.reader import Reader
-from engine.correct.learned.search import EVIDENCE, Search
+from engine.correct.learned.search import EVIDENCE, Search, by_softmax
 from engine.correct.learned.slips import Example
-from engine.correct.learned.tagger import KEY_WIDTH, Tagger, Tags
+from engine.correct.learned.tagger import KEY_WIDTH, Tagger
 from engine.correct.learned.trained import Trained
 from engine.correct.learned.training import labels
 from engine.correct.learned.words import KINDS, Operation
@@ -50,7 +50,7 @@ def sample(search: Search, examples: Sequence[Example]) -> Sample:
                 kinds.append(KINDS.index(trial.kind))
                 keys.append(trial.key[None].clone())
                 evidence.append(trial.evidence)
-                priors.append(trial.prior)
+                priors.append(trial.before.prior)
                 mends.append(examples[owner].is_mended_by(trial.edit))
     return Sample(
         len(examples),
@@ -61,10 +61,6 @@ def sample(search: Search, examples: Sequence[Example]) -> Sample:
         torch.tensor(priors),
         torch.tensor(mends, dtype=torch.bool),
     )
-
-
-def by_softmax(tags: Tags) -> Tensor:
-    return tags.logits.softmax(-1)
 
 
 def fit(

@@ -88,7 +88,7 @@ class Corrector:
             return -math.inf, correction
         weights = self.trained.weights[KINDS.index(correction.kind)]
         score = float(weights @ torch.tensor(trial.evidence))
-        score += _ALREADY_FAULTY if taken or sentence.had_typos else trial.prior
+        score += _ALREADY_FAULTY if taken or sentence.had_typos else trial.before.prior
         score += self._taste.shift(sentence.text, correction, trial.key)
         return score - self.settings.threshold, correction
 

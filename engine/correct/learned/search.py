@@ -33,6 +33,11 @@ class Reading:
     tags: Tags
     chances: Tensor  # (words, kinds)
 
+    @property
+    def prior(self) -> float:
+        """A line is hardly more often wrong for being long, so each of its words is less often."""
+        return -_LENGTH_WEIGHT * math.log(max(len(self.words) / _SHORT_LINE, 1))
+
 
 @dataclass(slots=True)
 class Trial:
@@ -56,11 +61,6 @@ class Trial:
     @property
     def kind(self) -> str:
         return likeliest_kind(self.before.chances[self.edit.at], self.edit.operation)
-
-    @property
-    def prior(self) -> float:
-        """A line is hardly more often wrong for being long, so each of its words is less often."""
-        return -_LENGTH_WEIGHT * math.log(max(len(self.before.words) / _SHORT_LINE, 1))
 
     @property
     def evidence(self) -> list[float]:
@@ -117,14 +117,16 @@ class Search:
         return found
 
     def _suspects(self, reading: Reading) -> list[Trial]:
-        scores = odds(reading.chances)
-        scores[:, Operation.KEEP] = _LEAST_ODDS
+        # The softmax layer has a veto, so that no setting of the GRNN can bring up an edit which
+        # tuning has not seen.
+        scores, prior = odds(reading.chances), reading.prior
+        worthy = is_worth_trying(scores.minimum(odds(by_softmax(reading.tags))), prior)
+        worthy[:, Operation.KEEP] = False
         trials = []
-        for at, operation in (scores > _LEAST_ODDS).nonzero().tolist():
+        for at, operation in worthy.nonzero().tolist():
             width = 2 if operation == Operation.DELETE and repeats(reading.words, at, 2) else 1
             edit = Edit(at, Operation(operation), width=width)
             trials.append(Trial(reading, edit, float(scores[at, operation])))
-        trials = [trial for trial in trials if trial.odds + trial.prior / 2 > _LEAST_ODDS]
         possible = [trial for trial in trials if self._is_possible(reading.words, trial.edit)]
         return sorted(possible, key=lambda trial: -trial.odds)[:_MOST_SUSPECTS]
 
@@ -178,6 +180,14 @@ class Search:
             return self.reader.gap(words, at, [*trial.options, words[at].text], _CONTEXT)
         trial.options = dict.fromkeys(self.lexicon.missing, 0.0)
         return self.reader.gap_before(words, at, list(trial.options), _CONTEXT)
+
+
+def by_softmax(tags: Tags) -> Tensor:
+    return tags.logits.softmax(-1)
+
+
+def is_worth_trying(odds: Tensor, prior: float | Tensor) -> Tensor:
+    return odds + prior / 2 > _LEAST_ODDS
 
 
 def _wrongness(tags: Tags) -> Tensor:

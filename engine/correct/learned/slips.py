@@ -25,6 +25,8 @@ _UNLIKELY_EXTRA = -4.0
 _CONTEXT = 7
 # A word commoner than this slips less often, or a few words would make most of the errors.
 _COMMON = 3e-4
+# Shares of sentences, as in automatic captions and in cues that carry a sentence on.
+_NO_CAPITALS, _NO_FIRST_CAPITAL = 0.01, 0.05
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,7 +61,10 @@ class SlipMaker:
                 found = self._random.choice(places)
                 changed = text[: found.start()] + found.expand(habit.put) + text[found.end() :]
                 text = capitalised(changed) if text[0].isupper() and found.start() == 0 else changed
-        return uncapitalised(text) if text[1:2].islower() and self._random.random() < 0.05 else text
+        if self._random.random() < _NO_CAPITALS:
+            return text.lower()
+        is_joined_late = text[1:2].islower() and self._random.random() < _NO_FIRST_CAPITAL
+        return uncapitalised(text) if is_joined_late else text
 
     def examples(self, texts: Sequence[str], most: int = 4) -> list[Example]:
         """Each text with from none to `most` errors."""

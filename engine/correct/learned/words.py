@@ -35,7 +35,6 @@ OPERATIONS = dict.fromkeys(KINDS, Operation.REPLACE) | {
     "extra": Operation.DELETE,
     "doubled": Operation.DELETE,
     "missing": Operation.INSERT,
-    "comma": Operation.INSERT,
     "order": Operation.SWAP,
 }
 
