@@ -100,7 +100,7 @@ class Study:
     def _proposed(self, trials: Sample, settings: Settings) -> tuple[Tensor, Tensor]:
         """For each line's best edit, how far it is proposed, and whether it mends the error."""
         evidence = torch.cat([self.odds(trials, settings)[:, None], trials.evidence[:, 1:]], dim=1)
-        scores = (self.corrector.trained.weights[trials.kinds] * evidence).sum(1) + trials.priors
+        scores = self.corrector.trained.scores(trials.kinds, evidence, trials.priors)
         scores[~is_worth_trying(evidence[:, 0], trials.priors)] = -torch.inf
         highest = torch.full((trials.sentences,), -torch.inf)
         best = scores == highest.scatter_reduce(0, trials.owners, scores, "amax")[trials.owners]

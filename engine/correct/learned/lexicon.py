@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from engine.correct.learned.words import Words, capitalised, opens_sentence, uncapitalised
@@ -24,6 +24,8 @@ class Lexicon:
     extra: list[str]
     # Whether nouns have a capital, so that one does not mark a name.
     capital_nouns: bool
+    # What is added to the score of each kind of edit in a short line.
+    favoured: dict[str, float] = field(default_factory=dict)
 
     @cached_property
     def _by_wrong_word(self) -> dict[str, list[Confusion]]:

@@ -86,9 +86,9 @@ class Corrector:
         correction = Correction(*change(sentence.text, trial.before.words, trial.edit), trial.kind)
         if any(_clash(correction, other) for other in taken):
             return -math.inf, correction
-        weights = self.trained.weights[KINDS.index(correction.kind)]
-        score = float(weights @ torch.tensor(trial.evidence))
-        score += _ALREADY_FAULTY if taken or sentence.had_typos else trial.before.prior
+        prior = _ALREADY_FAULTY if taken or sentence.had_typos else trial.before.prior
+        facts = KINDS.index(correction.kind), trial.evidence, prior
+        score = float(self.trained.scores(*map(torch.tensor, facts)))
         score += self._taste.shift(sentence.text, correction, trial.key)
         return score - self.settings.threshold, correction
 

@@ -70,6 +70,7 @@ class Recipe:
             words_of(Operation.INSERT, "words"),
             words_of(Operation.DELETE, "put"),
             self._data.get("capital_nouns", False),
+            self._data.get("favoured", {}),
         )
 
     def context(self, words: Words, at: int) -> tuple[str, str]:

@@ -15,7 +15,7 @@ from resources import RESOURCES
 
 VERSION = 1
 # In 100 lines. The rest of the one in 100 is left for spelling, and for text of another kind.
-FALSE_ALARMS = 0.6
+FALSE_ALARMS = 0.5
 _SUFFIX = ".safetensors"
 
 

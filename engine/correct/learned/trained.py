@@ -14,6 +14,7 @@ from engine.atomic import write_atomically
 from engine.correct.learned.lexicon import Lexicon
 from engine.correct.learned.output import Patterns
 from engine.correct.learned.stored import Label, Settings
+from engine.correct.learned.words import KINDS
 from engine.errors import UserError
 
 _MOST_LEXICON_BYTES = 50_000_000
@@ -27,6 +28,12 @@ class Trained:
     # What each piece of evidence adds to an edit's score.
     weights: Tensor  # (kinds, evidence)
     lexicon: Lexicon
+
+    def scores(self, kinds: Tensor, evidence: Tensor, priors: Tensor) -> Tensor:
+        """For each row, how strongly an edit is to be believed."""
+        favoured = torch.tensor([self.lexicon.favoured.get(kind, 0.0) for kind in KINDS])
+        favour = favoured[kinds] * priors.clamp(max=0).exp()
+        return (self.weights[kinds] * evidence).sum(-1) + priors + favour
 
     def save(self, path: Path, encoder: str, settings: Settings) -> None:
         lexicon = lzma.compress(json.dumps(asdict(self.lexicon), ensure_ascii=False).encode())
