@@ -27,5 +27,5 @@ def ted_lines(data: Path, sets: list[str], count: int = 1000) -> list[Pair]:
 
 def synfig_lines(data: Path, episode: int, language: str = "de") -> list[Line]:
     """What `subloom learn` takes from an episode of the Synfig course."""
-    files = (data / f"films/synfig-{episode:02}.{code}.srt" for code in ("en", language))
-    return list(pairs.read_pairs(*files, ("en", language)).lines)
+    source, target = (data / f"films/synfig-{episode:02}.{code}.srt" for code in ("en", language))
+    return list(pairs.read_pairs(source, target, ("en", language)).lines)

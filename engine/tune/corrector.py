@@ -25,7 +25,7 @@ from engine.optimise.differential_evolution import DifferentialEvolution
 from engine.optimise.optimiser import Bounds, Points
 
 # sigma, lambda and the threshold. Keys have a usual length of 1.
-BOUNDS = ((0.03, 0.4), (0.8, 1.2), (-4.0, 10.0))
+BOUNDS = ((0.06, 0.4), (0.8, 1.2), (-4.0, 10.0))
 GENERATIONS = 25
 _MOST_LINES = 6000
 _MOST_FAULTY = 1500
