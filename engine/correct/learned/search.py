@@ -117,6 +117,8 @@ class Search:
         return found
 
     def _suspects(self, reading: Reading) -> list[Trial]:
+        if sum(word.text[0].isalnum() for word in reading.words) < 2:
+            return []  # A word that stands alone has no grammar.
         # The softmax layer has a veto, so that no setting of the GRNN can bring up an edit which
         # tuning has not seen.
         scores, prior = odds(reading.chances), reading.prior

@@ -62,7 +62,7 @@ def test_speech_names_and_odd_text_are_left_alone(english):
         "...",
         "😀",
     ]
-    texts += ["😀", "x" * 5000, "\u200b", "The boat left at noon. " * 60]
+    texts += ["😀", "Scales?", "x" * 5000, "\u200b", "The boat left at noon. " * 60]
     assert mended(english, texts) == texts
     assert english.correct([Sentence("My sister work in a hospital.", ((3, 14),))]) == [[]]
 
