@@ -32,7 +32,7 @@ def main() -> None:
     parser.add_argument("data", type=Path, help="the folder that holds text/ and films/")
     parser.add_argument("--lang", choices=LANGUAGES, default="en")
     parser.add_argument("--lines", type=int, default=1500, help="of development text, and of TED")
-    parser.add_argument("--pairs", type=int, default=600, help="of BLiMP or of learners' text")
+    parser.add_argument("--pairs", type=int, default=600, help="of BLiMP")
     options = parser.parse_args()
     language, shipped, plain = options.lang, open_corrector(options.lang), Settings()
     clean = sample(development(options.data, language)[0], options.lines)
@@ -42,13 +42,16 @@ def main() -> None:
         "GRNN": (Corrector, Study, pinned),
         "DE-GRNN": (Corrector, Study, BOUNDS),
     }
-    sizes = options.lines, options.pairs, options.pairs, None
+    sizes = options.lines, options.pairs, None, None
     trial, rows = Trial(Split(options.data, "test"), language, *sizes, "", Path()), []
     for name, (form, study, bounds) in forms.items():
         corrector = form(shipped.search.reader, shipped.trained, plain)
         corrector.settings = study.of(corrector, language, clean, 0).evolve(bounds=bounds)
         checker = Ours(Proofreader(language, corrector, None), ["grammar"])
-        rows.append({"": name, "settings": str(corrector.settings)} | trial.ablation(checker))
+        row = {"": name, "settings": str(corrector.settings)}
+        row["false alarms in 100 TED lines"] = trial.ted(checker)["false alarms in 100"]
+        row["everyday errors mended"] = trial.everyday(checker)["repaired exactly"]
+        rows.append(row | trial.blimp(checker) if language == "en" else row)
     print_table(f"ablation, {language}, test", rows)
 
 

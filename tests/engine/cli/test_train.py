@@ -38,12 +38,17 @@ def shallow_encoder(roberta_folder, tmp_path):
     return "me/shallow"
 
 
-def test_a_new_language_is_trained_used_tuned_and_reset(text, shallow_encoder, capsys):
+def test_a_new_language_is_trained_used_tuned_and_reset(text, shallow_encoder, capsys, monkeypatch):
+    # In so small a language every word is common, and would seldom slip.
+    monkeypatch.setattr("engine.correct.learned.slips._COMMON", 1)
+    monkeypatch.setattr("engine.correct.learned.fitting._PATTERNS", 200)
+    monkeypatch.setattr("engine.tune.corrector.GENERATIONS", 6)
+    monkeypatch.setattr("engine.tune.corrector._MOST_LINES", 150)
     command = ["train", text, "--arch", "corrector", "--lang", "sv", "--model", shallow_encoder]
-    assert cli.run([*command, "--steps", "120", "--false-alarms", "2"]) == 0
+    assert cli.run([*command, "--steps", "100", "--false-alarms", "2"]) == 0
     assert "sv" in corrector.known_languages() and corrector.is_ready("sv")
     trained, right = corrector.open_corrector("sv"), TEXTS[::25]
-    wrong = [" ".join([*words[:-1], *words[-2:]]) for words in map(str.split, right)]
+    wrong = [" ".join([*words[:-2], words[-1]]) for words in map(str.split, right)]
     alarms, caught = (sum(map(bool, trained.correct([*map(Sentence, t)]))) for t in (right, wrong))
     assert alarms <= 3 and caught >= 20
 

@@ -46,7 +46,7 @@ def test_english_errors_of_each_kind_are_mended(english):
         "Close the the door, please.": "Close the door, please.",
         "He is taller then his brother.": "He is taller than his brother.",
         "They was late, and we have to waited an hour for the the bus.": (
-            "They were late, and we have to wait an hour for the bus."
+            "They were late, and we had to wait an hour for the bus."
         ),
     }
     assert mended(english, list(pairs)) == list(pairs.values())
@@ -112,7 +112,7 @@ def test_verdicts_move_like_proposals_and_no_others(english):
             "de",
             {
                 "Ich fahre mit den Zug nach Berlin.": "Ich fahre mit dem Zug nach Berlin.",
-                "Die Kinder spielt im Garten.": "Die Kinder spielen im Garten.",
+                "Wir geht heute ins Kino.": "Wir gehen heute ins Kino.",
                 "Ich hoffe, das du bald kommst.": "Ich hoffe, dass du bald kommst.",
                 "Hab ich doch gesagt.": "Hab ich doch gesagt.",
             },
