@@ -43,6 +43,8 @@ class KeyGuard(QObject):
             new.installEventFilter(self)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if QApplication.activePopupWidget():
+            return False  # A chooser's list takes Enter as it asks whether it is a shortcut.
         if isinstance(event, QInputMethodEvent):
             self._composing = bool(event.preeditString())
         elif isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
