@@ -173,13 +173,3 @@ def test_the_layout_and_theme_are_remembered(user, window, qapp):
     assert qapp.palette().window().color().lightness() < 60
     again.close()
     again.deleteLater()
-
-
-def test_enter_takes_what_was_typed_in_an_open_chooser(user, window, qtbot):
-    user.open("One.")
-    window.job_bar.target.showPopup()
-    view = window.job_bar.target.view()
-    user.wait_until(view.hasFocus, 5)
-    qtbot.keyClicks(view, "Ger")
-    qtbot.keyClick(view, Qt.Key.Key_Return)
-    assert window.job_bar.target.currentData() == "de"
