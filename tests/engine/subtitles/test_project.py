@@ -27,6 +27,7 @@ FULL = Cue(
     former_source="",
     note='Ask "them"',
     waived=("gap",),
+    speaker="Anna",
 )
 
 
