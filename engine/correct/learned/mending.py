@@ -21,7 +21,7 @@ _MOST_EDITS = 6
 # Errors come together, so a sentence that has shown one needs less evidence for the next.
 _ALREADY_FAULTY = 1.0
 # A reading holds the encoder's states, so only so many are kept at a time.
-_AT_ONCE = 256
+_AT_ONCE = 96
 
 
 class Corrector:

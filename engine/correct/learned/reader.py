@@ -17,6 +17,8 @@ from engine.models.text_encoder import load_encoder
 Pieces = tuple[int, ...]
 # Of an address or a held-down key, the start says enough.
 _MOST_PIECES = 6
+# Each has a score for every piece of the vocabulary, which takes memory.
+_GAPS_AT_ONCE = 16
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,8 +83,11 @@ class Reader:
             _, states = self.encoder([seen for seen, _ in questions])
             lengths = torch.tensor([len(seen) for seen, _ in questions])
             rows = lengths.cumsum(0) - lengths + torch.tensor([at for _, at in questions])
-            logits = self.encoder.output(self.encoder.guesses(states[rows]))
-            scores = logits.add_(self.encoder.output_bias).log_softmax(-1)
+            scores = (
+                row
+                for guesses in self.encoder.guesses(states[rows]).split(_GAPS_AT_ONCE)
+                for row in (self.encoder.output(guesses) + self.encoder.output_bias).log_softmax(-1)
+            )
             return [
                 row[[piece for _, _, piece in wanted[question]]].tolist()
                 for row, question in zip(scores, questions, strict=True)

@@ -3,6 +3,7 @@ import json
 import random
 
 import pytest
+import torch
 
 from engine import cli
 from engine.correct import corrector
@@ -23,6 +24,15 @@ def text(tmp_path):
     path = tmp_path / "clean.txt"
     path.write_text("\r\n".join(random.Random(0).sample(TEXTS, len(TEXTS))), "utf-8-sig")
     return str(path)
+
+
+@pytest.fixture(autouse=True)
+def one_thread():
+    """On a busy machine, torch's threads spend longer waiting for each other than working."""
+    usual = torch.get_num_threads()
+    torch.set_num_threads(1)
+    yield
+    torch.set_num_threads(usual)
 
 
 @pytest.fixture
