@@ -47,7 +47,7 @@ class Corrector:
         return [sorted(each, key=lambda correction: correction.start) for each in found]
 
     def readings(self, sentences: Sequence[Sentence]) -> Iterator[tuple[list[int], list[Reading]]]:
-        """A few hundred stretches at a time, each with the number of its sentence."""
+        """Some stretches at a time, each with the number of its sentence."""
         parts = [
             (number, words)
             for number, sentence in enumerate(sentences)

@@ -113,7 +113,7 @@ def test_verdicts_move_like_proposals_and_no_others(english):
             {
                 "Ich fahre mit den Zug nach Berlin.": "Ich fahre mit dem Zug nach Berlin.",
                 "Wir geht heute ins Kino.": "Wir gehen heute ins Kino.",
-                "Ich hoffe, das du bald kommst.": "Ich hoffe, dass du bald kommst.",
+                "Wir warten schon seid drei Stunden.": "Wir warten schon seit drei Stunden.",
                 "Hab ich doch gesagt.": "Hab ich doch gesagt.",
             },
         ),
