@@ -149,6 +149,11 @@ def is_right_to_left(code: str) -> bool:
     return base(code) in {"ar", "fa", "he", "ps", "ur", "yi"}
 
 
+def capitalised(text: str) -> str:
+    """Unlike `str.capitalize`, this leaves the other letters as they are."""
+    return text[:1].upper() + text[1:]
+
+
 def split_file_name(path: Path) -> tuple[str, str | None]:
     """The title and the language in a name such as `film.zh-CN.srt` or `film.en.forced.srt`."""
     parts = path.stem.split(".")

@@ -45,6 +45,9 @@ class Correction:
     # From 0.5, at the threshold, to 1.
     confidence: float = 1.0
 
+    def overlaps(self, other: "Correction") -> bool:
+        return self.start < other.end and other.start < self.end
+
     def applied_to(self, text: str) -> str:
         return text[: self.start] + self.replacement + text[self.end :]
 

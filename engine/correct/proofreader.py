@@ -185,9 +185,7 @@ class Proofreader:
         ):
             mends = reading.mends.copy()
             for correction in found:
-                touched = [
-                    at for at, mend in enumerate(_after(mends)) if _overlap(correction, mend)
-                ]
+                touched = [at for at, mend in enumerate(_after(mends)) if correction.overlaps(mend)]
                 if not touched:
                     reading.found.append((sentence.text, correction, _before(correction, mends)))
                     continue
@@ -214,10 +212,6 @@ class Proofreader:
                 wanted = [c for c in found if not self._rejections.has(sentence.text, c)]
                 self._corrections[sentence] = wanted
         return [self._corrections[sentence] for sentence in sentences]
-
-
-def _overlap(a: Correction, b: Correction) -> bool:
-    return a.start < b.end and b.start < a.end
 
 
 def _growth(correction: Correction) -> int:

@@ -14,6 +14,7 @@ from typing import NamedTuple
 import numpy as np
 from torch import Tensor
 
+from engine.languages import capitalised
 from engine.models.network import Indices
 from engine.models.search import Beams, Guide
 from engine.models.top import top_tokens
@@ -69,7 +70,7 @@ class Demands:
         return self._pieces.spell(self._pieces.encode(word)).strip()
 
     def _term(self, renderings: Sequence[str]) -> _Term:
-        forms = [form for r in map(self._spelt, renderings) for form in (r, r[:1].upper() + r[1:])]
+        forms = [form for r in map(self._spelt, renderings) for form in (r, capitalised(r))]
         joined = tuple(tuple(self._pieces.encode_joined(r)) for r in renderings)
         spaced = [
             alone if is_unspaced(rendering[0]) else tuple(self._pieces.encode(rendering))

@@ -6,6 +6,7 @@ from functools import cached_property
 
 import regex
 
+from engine.languages import capitalised
 from engine.subtitles import markup
 
 _WORD = regex.compile(r"(?:\p{L}\.){2,}|[\p{L}\d]+")
@@ -57,5 +58,5 @@ class Casing:
             return word.capitalize()
         word = self._spelling(lower)
         if _SENTENCE_START.search(before) or _AFTER_TITLE.search(before):
-            return word[0].upper() + word[1:]
+            return capitalised(word)
         return word

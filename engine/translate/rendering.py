@@ -6,6 +6,7 @@ from itertools import pairwise
 
 import regex
 
+from engine.languages import capitalised
 from engine.subtitles import words
 from engine.translate import doubts, guard, punctuation
 from engine.translate.casing import Casing, is_shouted
@@ -124,7 +125,7 @@ class Renderer:
         if covered.tail and not punctuation.is_closed(covered.text):
             translation = translation.rstrip(".。")
         if not settled and covered.text[0].isupper() and not _is_term(translation, required):
-            translation = translation[:1].upper() + translation[1:]
+            translation = capitalised(translation)
         rest = replace(rest, lead="") if settled else rest
         translation = rest.restore(translation.upper() if shouted else translation, self.target)
         faults = faults or [doubts.UNSURE] * best.is_unsure

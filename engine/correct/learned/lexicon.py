@@ -5,7 +5,8 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from engine.correct.learned.words import Words, capitalised, opens_sentence, uncapitalised
+from engine.correct.learned.words import Words, opens_sentence, uncapitalised
+from engine.languages import capitalised
 
 # Right words, the wrong ones that get written for them, and how readily. Words are joined by
 # spaces, with _ for a space within one; no wrong ones means that the right are mixed up.

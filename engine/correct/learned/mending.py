@@ -103,4 +103,4 @@ class Corrector:
 
 
 def _clash(one: Correction, other: Correction) -> bool:
-    return one.start == other.start or (one.start < other.end and other.start < one.end)
+    return one.start == other.start or one.overlaps(other)

@@ -11,12 +11,12 @@ from engine.correct.learned.words import (
     Edit,
     Operation,
     Words,
-    capitalised,
     join,
     opens_sentence,
     split,
     uncapitalised,
 )
+from engine.languages import capitalised
 
 # The encoder must find an error this much less likely, as a logarithm, for it to count as one.
 _WORSE_BY = 2.0

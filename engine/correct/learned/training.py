@@ -1,7 +1,6 @@
 """Teach the tagger to find and mend made-up errors."""
 
 from collections.abc import Callable, Iterator, Sequence
-from itertools import count
 from pathlib import Path
 from random import Random
 
@@ -38,7 +37,7 @@ def train_tagger(
 
     def batches_from(step: int) -> Iterator[list[Example]]:
         maker, random, order = SlipMaker(recipe, reader, step), Random(step), list(texts)
-        for _ in count():
+        while True:
             random.shuffle(order)
             for start in range(0, len(order), _SENTENCES_AT_ONCE):
                 chosen = order[start : start + _SENTENCES_AT_ONCE]

@@ -116,9 +116,5 @@ def rewrite(wrong: str, right: str) -> str:
     return f"{wrong[shared:]}>{right[shared:]}".lower()
 
 
-def capitalised(text: str) -> str:
-    return text[:1].upper() + text[1:]
-
-
 def uncapitalised(text: str) -> str:
     return text[:1].lower() + text[1:]

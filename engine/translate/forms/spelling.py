@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping
 
+from engine.languages import capitalised
+
 
 def table(text: str) -> dict[str, str]:
     """From words written as "one/other"."""
@@ -23,4 +25,4 @@ def with_ending(word: str, endings: Mapping[str, str]) -> str | None:
 
 
 def cased_like(model: str, word: str) -> str:
-    return word[:1].upper() + word[1:] if model[:1].isupper() else word
+    return capitalised(word) if model[:1].isupper() else word
